@@ -1,0 +1,5 @@
+import sys
+
+from lagwire.cli import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The immutable types that everything else passes around."""

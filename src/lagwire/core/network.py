@@ -1,0 +1,112 @@
+"""The result of every method."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from lagwire.core.model import BooleanModel
+from lagwire.core.series import TimeSeries
+from lagwire.errors import counted
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+EDGE_COLUMNS = ("source", "target", "score", "selected", "sign", "lag")
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What it takes to repeat a run on the same data."""
+
+    method: str
+    options: Mapping[str, Any]
+    seed: int
+    version: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """Who drives whom.
+
+    Attributes
+    ----------
+    edges
+        The ranking, best first: `source`, `target`, `score`, `selected`, `sign` (1, -1, or 0 if
+        unknown), `lag` (in the data's time unit), then the method's own columns.
+    data
+        The series that the network was inferred from.
+    provenance
+        The method, its options, the seed and lagwire's version.
+    model
+        The Boolean rules, where there are any.
+    details
+        The method's own results. Bulky ones come from `derive`.
+    notes
+        What the user should know, such as why no edge was selected.
+    directed
+        False if the method scores both orders of a pair alike.
+    """
+
+    edges: pd.DataFrame
+    data: TimeSeries
+    provenance: Provenance
+    model: BooleanModel | None = None
+    details: Mapping[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    directed: bool = True
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return self.data.variables
+
+    @property
+    def selected(self) -> pd.DataFrame:
+        """The edges that the method stands by."""
+        return self.edges[self.edges["selected"]].reset_index(drop=True)
+
+    def adjacency(self, column: str = "score", *, selected_only: bool = False) -> pd.DataFrame:
+        """One column of the edge table as a matrix: sources in rows, and 0 for no edge."""
+        edges = self.selected if selected_only else self.edges
+        matrix = edges.set_index(["source", "target"])[column].astype(float).unstack(fill_value=0)
+        names = list(self.variables)
+        return pd.DataFrame(matrix).reindex(index=names, columns=names, fill_value=0.0)
+
+    def to_networkx(self, *, selected_only: bool = True) -> nx.DiGraph[str]:
+        """A graph of all variables, whose edges carry the table's columns."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(self.variables)
+        for edge in (self.selected if selected_only else self.edges).to_dict("records"):
+            graph.add_edges_from([(edge.pop("source"), edge.pop("target"), edge)])  # type: ignore[list-item]
+        return graph
+
+    # The three shortcuts below import late, so that the type depends on no method or format.
+
+    def derive(self, name: str, **arguments: Any) -> Any:
+        """Compute one of the method's bulky details from the data, such as MIDER's `"map"`."""
+        from lagwire.methods import get
+
+        return get(self.provenance.method).derive(self, name, **arguments)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the format that the extension names. A `.json` keeps everything."""
+        from lagwire.formats import save
+
+        save(self, path)
+
+    def _repr_html_(self) -> str:
+        from lagwire.figures.notebook import network_html
+
+        return network_html(self)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Network by {self.provenance.method}: {counted(len(self.variables), 'variable')}, "
+            f"{counted(int(self.edges['selected'].sum()), 'selected edge')}>"
+        )

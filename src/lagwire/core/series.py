@@ -1,0 +1,240 @@
+"""Measurements of named variables over one or more series of time points."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from lagwire.arrays import Flags, Floats, Ints
+from lagwire.errors import InputError, counted, listing, unknown
+
+# Times as people type them (0.33, 0.67, 1.0) still count as evenly spaced.
+STEP_TOLERANCE = 0.05
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class TimeSeries:
+    """One or more series, stacked in time order. `lagwire.read` builds one from anything.
+
+    Parameters
+    ----------
+    values
+        Time points in rows, variables in columns, NaN where missing.
+    variables
+        The columns' names; `X1`, `X2`, ... by default.
+    times
+        One time per row, rising within each series; 0, 1, 2, ... by default.
+    lengths
+        The number of rows in each series; one series by default.
+    series
+        The series' names; `1`, `2`, ... by default.
+    time_unit
+        The unit of the times, where known.
+    source
+        The file that the data came from.
+    layout
+        How the file was understood, in values that JSON can hold.
+    notes
+        What the user should know about the reading.
+    copy
+        False takes `values` over without copying, and makes that array read-only.
+    """
+
+    values: Floats
+    variables: tuple[str, ...]
+    times: Floats
+    lengths: tuple[int, ...]
+    series: tuple[str, ...]
+    time_unit: str | None
+    source: str | None
+    layout: Mapping[str, Any]
+    notes: tuple[str, ...]
+
+    def __init__(
+        self,
+        values: ArrayLike,
+        variables: Iterable[str] | None = None,
+        *,
+        times: ArrayLike | None = None,
+        lengths: Iterable[int] | None = None,
+        series: Iterable[str] | None = None,
+        time_unit: str | None = None,
+        source: str | None = None,
+        layout: Mapping[str, Any] | None = None,
+        notes: Iterable[str] = (),
+        copy: bool = True,
+    ) -> None:
+        if isinstance(values, pd.DataFrame):
+            raise InputError("Use lagwire.read(frame), which finds a DataFrame's names and times.")
+        table = _frozen(values, copy=copy)
+        if table.ndim != 2 or 0 in table.shape:
+            raise InputError(
+                f"The values have shape {table.shape}. "
+                "Give time points in rows and variables in columns, at least one of each."
+            )
+        sizes = (len(table),) if lengths is None else tuple(int(size) for size in lengths)
+        if sum(sizes) != len(table) or min(sizes) < 1:
+            raise InputError(
+                f"Series of {listing(sizes)} rows do not divide the {len(table)} rows of the data. "
+                "Give lengths above 0 that add up to the number of rows."
+            )
+        if times is None:
+            times = np.concatenate([np.arange(size) for size in sizes])
+        self.__dict__.update(
+            values=table,
+            variables=_names(variables, table.shape[1], "variables", prefix="X"),
+            times=_frozen(times, copy=True),
+            lengths=sizes,
+            series=_names(series, len(sizes), "series", prefix=""),
+            time_unit=time_unit,
+            source=source,
+            layout=dict(layout or {}),
+            notes=tuple(notes),
+        )
+        self._check_numbers()
+
+    def _check_numbers(self) -> None:
+        if self.times.shape != (len(self.values),) or not np.isfinite(self.times).all():
+            raise InputError(f"Give one finite time for each of the {len(self.values)} rows.")
+        earlier, later = self.pairs(1)
+        for row in later[self.times[later] <= self.times[earlier]][:1]:
+            raise InputError(
+                f"Time does not rise at {self._place(row)}. Sort the rows, or start a series there."
+            )
+        for row, column in np.argwhere(np.isinf(self.values))[:1]:
+            raise InputError(
+                f"{self.variables[column]} is infinite at {self._place(row)}. "
+                "Give a number, or leave the value missing."
+            )
+
+    def _place(self, row: int) -> str:
+        return f"time {self.times[row]:g} of series {self.series[self.series_of_row[row]]}"
+
+    @cached_property
+    def series_of_row(self) -> Ints:
+        """For each row, the number of its series, from 0."""
+        return np.repeat(np.arange(len(self.lengths)), self.lengths)
+
+    @cached_property
+    def position_of_row(self) -> Ints:
+        """For each row, how many rows of its series come before it."""
+        return np.concatenate([np.arange(length) for length in self.lengths])
+
+    def pairs(self, lag: int = 1) -> tuple[Ints, Ints]:
+        """The earlier and the later row of every pair `lag` rows apart within one series."""
+        later = np.flatnonzero(self.position_of_row >= lag)
+        return later - lag, later
+
+    @cached_property
+    def steps(self) -> Floats:
+        """The time between the rows of each of `pairs(1)`."""
+        earlier, later = self.pairs(1)
+        return self.times[later] - self.times[earlier]
+
+    @cached_property
+    def step(self) -> float:
+        """The median time between neighbouring rows."""
+        return float(f"{np.median(self.steps):.12g}") if len(self.steps) else 1.0
+
+    @property
+    def is_even(self) -> bool:
+        """Whether all time steps are the same."""
+        return bool(np.allclose(self.steps, self.step, rtol=STEP_TOLERANCE, atol=0))
+
+    @cached_property
+    def is_binary(self) -> bool:
+        """Whether every value that is present is 0 or 1."""
+        return bool(((self.values == 0) | (self.values == 1) | np.isnan(self.values)).all())
+
+    @cached_property
+    def constant(self) -> Flags:
+        """For each variable, whether it shows fewer than two different values."""
+        varies: Flags = np.fmax.reduce(self.values) > np.fmin.reduce(self.values)
+        return ~varies
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: column for column, name in enumerate(self.variables)}
+
+    def columns(self, names: Iterable[str]) -> Ints:
+        """The column of each named variable."""
+        try:
+            return np.array([self._columns[name] for name in names], dtype=np.int64)
+        except KeyError as error:
+            raise unknown("variable", str(error.args[0]), self.variables) from None
+
+    def replace(self, **changes: Any) -> TimeSeries:
+        """A copy with some of the constructor's arguments changed."""
+        current = {field.name: getattr(self, field.name) for field in fields(self)}
+        return TimeSeries(**{**current, "copy": "values" in changes, **changes})
+
+    def select(self, variables: Sequence[str]) -> TimeSeries:
+        """Only the named variables, in the order given."""
+        values = self.values.take(self.columns(variables), axis=1)
+        return self.replace(values=values, variables=variables, copy=False)
+
+    def with_skipped_rows(self) -> TimeSeries:
+        """Put rows of missing values where an otherwise even grid of times skips a point."""
+        spans = np.maximum(np.rint(self.steps / self.step), 1).astype(np.int64)
+        on_grid = np.allclose(self.steps / self.step, spans, rtol=0, atol=STEP_TOLERANCE)
+        if self.is_even or not on_grid or np.mean(spans == 1) < 0.7 or spans.mean() > 2:
+            return self
+        advance = np.ones(len(self.values), dtype=np.int64)
+        advance[self.pairs(1)[1]] = spans
+        rows = np.cumsum(advance) - 1
+        values = np.full((rows[-1] + 1, len(self.variables)), np.nan)
+        values[rows] = self.values
+        return self.replace(
+            values=values,
+            times=np.interp(np.arange(len(values)), rows, self.times),
+            lengths=np.bincount(self.series_of_row, weights=advance),
+            copy=False,
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """The values, indexed by series and time."""
+        labels = [np.repeat(self.series, self.lengths), self.times]
+        index = pd.MultiIndex.from_arrays(labels, names=["series", "time"])
+        return pd.DataFrame(self.values, index=index, columns=list(self.variables))
+
+    def __eq__(self, other: object) -> bool:
+        """Series are equal if their names and numbers are, wherever they came from."""
+        return (
+            isinstance(other, TimeSeries)
+            and (self.variables, self.lengths) == (other.variables, other.lengths)
+            and np.array_equal(self.times, other.times)
+            and np.array_equal(self.values, other.values, equal_nan=True)
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<TimeSeries: {counted(len(self.variables), 'variable')}, "
+            f"{counted(len(self.values), 'time point')} in {len(self.lengths):,} series>"
+        )
+
+
+def _frozen(numbers: ArrayLike, *, copy: bool) -> Floats:
+    try:
+        array = np.array(numbers, dtype=np.float64, copy=copy or None)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Values and times must be numbers, or NaN if missing: {error}") from None
+    array.flags.writeable = False
+    return array
+
+
+def _names(given: Iterable[str] | None, count: int, kind: str, prefix: str) -> tuple[str, ...]:
+    if given is None:
+        return tuple(f"{prefix}{number + 1}" for number in range(count))
+    names = tuple(str(name) for name in given)
+    if len(names) != count:
+        raise InputError(f"There are {count} {kind} but {len(names)} names. Give one name each.")
+    if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
+        raise InputError(f"Two {kind} are named {listing(repeated)}. Give each its own name.")
+    return names

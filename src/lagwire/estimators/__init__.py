@@ -1,0 +1,1 @@
+"""Discretisation, entropies and compiled kernels: arrays in, arrays out."""

@@ -1,0 +1,77 @@
+"""The one way that lagwire compiles a function."""
+
+import hashlib
+import inspect
+import logging
+import os
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Enough freedom for sums to vectorise. NaN and infinity keep their meaning.
+_REORDER = {"reassoc", "contract", "nsz", "arcp"}
+
+
+def kernel(function: F) -> F:
+    """Compile on first use, release the GIL, and keep the machine code for later runs."""
+    return _compile(function, fastmath=False)
+
+
+def vector_kernel(function: F) -> F:
+    """A `kernel` whose floating-point sums may be reordered, so that they vectorise."""
+    return _compile(function, fastmath=_REORDER)
+
+
+def _compile(function: F, fastmath: bool | set[str]) -> F:
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+    if numba.config.DISABLE_JIT:
+        return function
+    shared = numba.config.CACHE_DIR
+    root = shared or platformdirs.user_cache_dir("lagwire")
+    numba.config.CACHE_DIR = os.fspath(Path(root, _stamp(function.__module__)))
+    try:
+        # Without any writable folder, each run compiles afresh.
+        with suppress(RuntimeError):
+            compiled.enable_caching()
+    finally:
+        numba.config.CACHE_DIR = shared
+    return cast(F, compiled)
+
+
+@cache
+def _stamp(module_name: str) -> str:
+    """Digest a module and the estimators that it imports: Numba misses edits to those."""
+    module = sys.modules[module_name]
+    imported = {
+        value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
+        for value in vars(module).values()
+    }
+    digest = hashlib.sha256(Path(inspect.getfile(module)).read_bytes())
+    for name in sorted(map(str, imported - {module_name})):
+        if name.startswith("lagwire.estimators."):
+            digest.update(_stamp(name).encode())
+    return digest.hexdigest()[:16]
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    announced = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.announced and started.data["dispatcher"].__module__.startswith("lagwire"):
+            self.announced = True
+            logging.getLogger("lagwire").info("Compiling for this computer; later runs skip this.")
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Announcer())

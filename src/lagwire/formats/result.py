@@ -1,0 +1,137 @@
+"""A whole `Network` as one strict JSON file."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lagwire.core.model import BooleanModel
+from lagwire.core.network import EDGE_COLUMNS, Network, Provenance
+from lagwire.core.rules import And, Not, Or
+from lagwire.core.series import TimeSeries
+from lagwire.errors import InputError
+
+FORMAT = "lagwire-result"
+FORMAT_VERSION = 1
+
+# What JSON lacks is written as an object whose "$" key names the type.
+_RECORDS: dict[str, Any] = {
+    kind.__name__: kind for kind in (Network, Provenance, TimeSeries, BooleanModel, Not, And, Or)
+}
+
+
+def write(network: Network, path: Path) -> None:
+    document = {"format": FORMAT, "format_version": FORMAT_VERSION, "network": _encode(network)}
+    text = json.dumps(document, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
+    path.write_text(text + "\n", encoding="utf-8")
+
+
+def read(path: Path) -> Network:
+    remedy = "Give a file that `lagwire infer -o result.json` wrote."
+    try:
+        document = json.loads(path.read_bytes())
+        if document["format"] != FORMAT:
+            raise ValueError("it is another kind of JSON")
+        if document["format_version"] <= FORMAT_VERSION:
+            network = _decode(document["network"])
+            if not isinstance(network, Network) or tuple(network.edges)[:6] != EDGE_COLUMNS:
+                raise ValueError("it holds no edge table")
+            return network
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. {remedy}") from error
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise InputError(f"{path} is not a whole lagwire result ({error}). {remedy}") from error
+    raise InputError(
+        f"{path} has format version {document['format_version']}, and this lagwire reads up to "
+        f"{FORMAT_VERSION}. Upgrade lagwire."
+    )
+
+
+def _encode(value: Any) -> Any:
+    match value:
+        case np.generic():
+            return _encode(value.item())
+        case float() if not math.isfinite(value):
+            return {"$": "float", "value": str(value)}
+        case None | bool() | int() | float() | str():
+            return value
+        case list():
+            return [_encode(item) for item in value]
+        case tuple():
+            return {"$": "tuple", "items": _encode(list(value))}
+        case Mapping() if "$" in value or not all(isinstance(key, str) for key in value):
+            return {"$": "dict", "items": [_encode(list(item)) for item in value.items()]}
+        case Mapping():
+            return {key: _encode(item) for key, item in value.items()}
+        case np.ndarray():
+            flat = _cells(value.ravel())
+            return {"$": "array", "dtype": str(value.dtype), "shape": value.shape, "values": flat}
+        case pd.RangeIndex() if value.start == 0 and value.step == 1 and value.name is None:
+            return {"$": "range", "length": len(value)}
+        case pd.MultiIndex():
+            levels = [value.get_level_values(level) for level in range(value.nlevels)]
+            return {"$": "levels", "levels": _encode(levels)}
+        case pd.Index():
+            return {"$": "index", **_column(value)}
+        case pd.Series():
+            return {"$": "series", "index": _encode(value.index), **_column(value)}
+        case pd.DataFrame():
+            axes = {"index": _encode(value.index), "header": _encode(value.columns)}
+            return {"$": "table", **axes, "columns": [_column(cells) for _, cells in value.items()]}
+    if type(value) not in _RECORDS.values():
+        raise TypeError(f"A result cannot hold a {type(value).__name__}.")
+    parts = {field.name: _encode(getattr(value, field.name)) for field in fields(value)}
+    return {"$": type(value).__name__, **parts}
+
+
+def _column(column: Any) -> dict[str, Any]:
+    cells = _cells(column.to_numpy())
+    return {"name": _encode(column.name), "dtype": str(column.dtype), "values": cells}
+
+
+def _cells(array: Any) -> Any:
+    """A flat array as a list, with null for NaN."""
+    if array.dtype.kind == "f" and not np.isinf(array).any():
+        return np.where(np.isnan(array), np.array(None), array).tolist()
+    plain = array.dtype.kind in "biuU" or pd.api.types.infer_dtype(array, False) == "string"
+    return array.tolist() if plain else _encode(array.tolist())
+
+
+def _decode(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_decode(item) if isinstance(item, list | dict) else item for item in value]
+    if not isinstance(value, dict):
+        return value
+    parts = {key: _decode(item) for key, item in value.items() if key != "$"}
+    match value.get("$"):
+        case None:
+            return parts
+        case "float":
+            return float(parts["value"])
+        case "tuple":
+            return tuple(parts["items"])
+        case "dict":
+            return dict(parts["items"])
+        case "array":
+            return np.array(parts["values"], dtype=parts["dtype"]).reshape(parts["shape"])
+        case "range":
+            return pd.RangeIndex(parts["length"])
+        case "levels":
+            return pd.MultiIndex.from_arrays(parts["levels"])
+        case "index":
+            return pd.Index(parts.pop("values"), **parts)
+        case "series":
+            return pd.Series(parts.pop("values"), **parts)
+        case "table":
+            columns = (
+                pd.Series(cells["values"], dtype=cells["dtype"]) for cells in parts["columns"]
+            )
+            table = pd.DataFrame(dict(enumerate(columns)))
+            return table.set_axis(parts["index"]).set_axis(parts["header"], axis="columns")
+        case kind:
+            return _RECORDS[kind](**parts)

@@ -1,0 +1,57 @@
+"""The inference methods. To add one, write its file and list it here."""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any, cast
+
+from lagwire.errors import unknown
+
+if TYPE_CHECKING:
+    from lagwire.core.network import Network
+    from lagwire.methods.common.method import Method
+
+DEFAULT = "posterior"
+NAMES = (
+    "posterior",
+    "mibni",
+    "mider",
+    "reveal",
+    "bestfit",
+    "bibn",
+    "relnet",
+    "cst",
+    "clr",
+    "aracne",
+    "haracne",
+    "mrnet",
+    "tdaracne",
+    "pcacmi",
+    "mi3",
+    "cmc",
+    "emc",
+    "community",
+)
+
+
+def get(name: str) -> Method[...]:
+    """The method of that name, in any letter case."""
+    if name.lower() not in NAMES:
+        raise unknown("method", name, NAMES)
+    module = importlib.import_module(f"lagwire.methods.{name.lower()}")
+    return cast("Method[...]", getattr(module, name.lower()))
+
+
+def infer(data: Any, method: str = DEFAULT, **options: Any) -> Network:
+    """Infer a network with the named method.
+
+    Parameters
+    ----------
+    data
+        A `TimeSeries`, or anything that `lagwire.read` takes.
+    method
+        One of the names that `lagwire methods` lists.
+    options
+        The method's options, as in its own typed function: see `help(lagwire.posterior)`.
+    """
+    return get(method)(data, **options)

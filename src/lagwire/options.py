@@ -1,0 +1,73 @@
+"""Option types, and the check of a call against its function's annotations."""
+
+import math
+import numbers
+import types
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
+
+import numpy as np
+
+from lagwire.errors import InputError, listing
+
+
+@dataclass(frozen=True)
+class Range:
+    """The values that a numeric option may take, both ends included."""
+
+    low: float = -math.inf
+    high: float = math.inf
+
+    def __str__(self) -> str:
+        if self.high == math.inf:
+            return f"{self.low:g} or more"
+        return f"from {self.low:g} to {self.high:g}"
+
+
+# On the command line: a file with one name a line, or names with commas between them.
+Names: TypeAlias = Annotated[Sequence[str], "names"]
+Count: TypeAlias = Annotated[int, Range(1)]
+Whole: TypeAlias = Annotated[int, Range(0)]
+Share: TypeAlias = Annotated[float, Range(0, 1)]
+
+
+def flag(name: str) -> str:
+    """A keyword as the command line spells it."""
+    return "--" + name.replace("_", "-")
+
+
+def alternatives(annotation: Any) -> tuple[Any, ...]:
+    """The members of a union, or the lone type."""
+    is_union = get_origin(annotation) in (Union, types.UnionType)
+    return get_args(annotation) if is_union else (annotation,)
+
+
+def checked(name: str, value: Any, annotation: Any) -> Any:
+    """Return the value in plain Python types, or refuse it if the annotation rules it out."""
+    value = value.item() if isinstance(value, np.generic) else value
+    kinds = alternatives(annotation)
+    if value is None and type(None) in kinds:
+        return None
+    if Names in kinds:
+        return [value] if isinstance(value, str) else [str(item) for item in value]
+    wanted = [_unmet(value, kind) for kind in kinds if kind is not type(None)]
+    if all(wanted):
+        raise InputError(f"{flag(name)} must be {' or '.join(wanted)}, not {value!r}.")
+    return value
+
+
+def _unmet(value: Any, kind: Any) -> str:
+    """What the value should have been; empty if it fits, or if the type is not a simple one."""
+    if get_origin(kind) is Literal:
+        return "" if value in get_args(kind) else f"one of {listing(get_args(kind), 24)}"
+    base, *marks = get_args(kind) if get_origin(kind) is Annotated else (kind,)
+    if base is bool:
+        return "" if isinstance(value, bool) else "True or False"
+    if base not in (int, float):
+        return ""
+    limits = next((mark for mark in marks if isinstance(mark, Range)), None)
+    fits = isinstance(value, numbers.Integral if base is int else numbers.Real)
+    if fits and math.isfinite(value) and (limits is None or limits.low <= value <= limits.high):
+        return ""
+    return ("a whole number" if base is int else "a number") + (f", {limits}" if limits else "")

@@ -1,0 +1,1 @@
+"""Runs chunks of targets on threads or a cluster, for any method."""

@@ -1,0 +1,55 @@
+"""The runner's Dask back end."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from lagwire.errors import InputError, import_extra
+
+
+@contextmanager
+def connected(scheduler: Any) -> Iterator[Any]:
+    """A client for the address given. A client, or None, passes through."""
+    if not isinstance(scheduler, str):
+        yield scheduler
+        return
+    distributed = import_extra("distributed", "dask")
+    try:
+        client = distributed.Client(scheduler, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at {scheduler}. Check the address, or leave out "
+            "--scheduler to run on this computer."
+        ) from error
+    with client:
+        yield client
+
+
+def completed(
+    client: Any, task: Callable[[Any, Any], Any], shared: Any, chunks: Mapping[int, Any]
+) -> Iterator[tuple[int, Any]]:
+    """Yield each chunk's number and result as the workers finish it."""
+    from distributed import as_completed
+
+    client.wait_for_workers(1)
+    # Wrapped so that Dask sends the data whole, once to each worker, without looking inside.
+    sent = client.scatter(_Parcel(shared), broadcast=True, hash=False)
+    futures = client.map(_run, list(chunks.values()), task=task, parcel=sent, pure=False)
+    numbers = dict(zip(futures, chunks, strict=True))
+    try:
+        for future, result in as_completed(futures, with_results=True, loop=client.loop):
+            yield numbers[future], result
+    finally:
+        client.cancel([*futures, sent])
+
+
+class _Parcel:
+    def __init__(self, contents: Any) -> None:
+        self.contents = contents
+
+
+def _run(chunk: Any, *, task: Callable[[Any, Any], Any], parcel: _Parcel) -> Any:
+    with threadpool_limits(1, user_api="blas"):
+        return task(parcel.contents, chunk)
