@@ -31,6 +31,11 @@ def vector_kernel(function: F) -> F:
     return _compile(function, fastmath=_REORDER)
 
 
+def inlined(function: F) -> F:
+    """A piece of other kernels. It may take a kernel as an argument, and they still cache."""
+    return cast(F, numba.njit(inline="always", error_model="numpy")(function))
+
+
 def _compile(function: F, fastmath: bool | set[str]) -> F:
     compiled = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
     if numba.config.DISABLE_JIT:
