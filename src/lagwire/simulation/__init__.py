@@ -1,0 +1,17 @@
+"""Data simulated from known networks. Each simulator returns the data and the truth."""
+
+from lagwire.simulation.boolean import and_or, barabasi_albert, boolean
+from lagwire.simulation.common import Simulation
+from lagwire.simulation.genes import kinetics
+from lagwire.simulation.processes import linear, lorenz96, reactions
+
+__all__ = [
+    "Simulation",
+    "and_or",
+    "barabasi_albert",
+    "boolean",
+    "kinetics",
+    "linear",
+    "lorenz96",
+    "reactions",
+]
