@@ -1,0 +1,150 @@
+"""The line and the tips of each edge: around the boxes, with the sign shown by the tip's shape."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lagwire.arrays import Floats, Ints
+from lagwire.figures.layout import Boxes
+
+# How far the middle of a line may swing to one side, in points.
+SWINGS = np.array([0.0, 7, -7, 14, -14, 22, -22, 32, -32, 44, -44, 58, -58])
+TIP_GAP = 3.0
+
+# Each tip's outline, with its point at the origin and the line coming from the left.
+_ARROW = np.array([[0, 0], [-7, 3.1], [-7, -3.1]])
+_BAR = np.array([[0, 4.6], [-1.9, 4.6], [-1.9, -4.6], [0, -4.6]])
+_TURN = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+_DOT = 2.5 * np.column_stack([np.cos(_TURN) - 1, np.sin(_TURN)])
+# By whether the edge has a direction, and by its sign. Without one, both ends get the tip.
+TIPS = {
+    (True, 1): _ARROW,
+    (True, -1): _BAR,
+    (True, 0): _ARROW,
+    (False, 1): _DOT,
+    (False, -1): _BAR,
+}
+MEANINGS = {
+    True: {1: "activates", -1: "inhibits", 0: "sign unknown"},
+    False: {1: "vary together", -1: "vary oppositely", 0: "sign unknown"},
+}
+
+
+class Route(NamedTuple):
+    curve: Floats  # The four points of a cubic Bézier curve.
+    tips: list[Floats]
+    hollow: bool
+    width: float
+
+
+def routes(
+    boxes: Boxes, edges: pd.DataFrame, widths: Sequence[float], *, directed: bool
+) -> list[Route]:
+    """Route the edges in their order, so that the first get the straightest lines."""
+    ends = boxes.ends(edges).tolist()
+    selected = edges.get("selected", [True] * len(edges))
+    drawn = {(a, b, chosen) for (a, b), chosen in zip(ends, selected, strict=True)}
+    swings: dict[tuple[int, int], float] = {}
+    docked: list[list[Floats]] = [[] for _ in boxes.names]
+    found = []
+    for (a, b), chosen, sign, width in zip(ends, selected, edges["sign"], widths, strict=True):
+        if a == b:
+            curve = _loop(boxes, a)
+        else:
+            # Seen from its own start, the opposite edge swings the other way.
+            taken = (
+                -swings.get((b, a), 0) if (b, a, chosen) in drawn or (b, a) in swings else np.inf
+            )
+            free = SWINGS[np.abs(SWINGS - taken) > (8 if (b, a) in swings and taken else 1)]
+            swings[a, b], curve = _clearest(boxes, a, b, free, docked)
+        docked[a].append(curve[0])
+        docked[b].append(curve[3])
+        found.append(tipped(curve, sign, width, directed=directed))
+    return found
+
+
+def tipped(curve: Floats, sign: int, width: float, *, directed: bool) -> Route:
+    """Put the sign's tips on a curve, and shorten it so that it does not show through them."""
+    curve, tips = curve.copy(), []
+    if (outline := TIPS.get((directed, sign))) is not None:
+        outline = outline * (0.72 + 0.2 * width)
+        for view in [curve] if directed else [curve, curve[::-1]]:
+            along = view[3] - view[2]
+            along /= np.hypot(*along) + 1e-9
+            tips.append(view[3] + outline @ [along, [-along[1], along[0]]])
+            view[2:] += 0.95 * outline[:, 0].min() * along * [[0.5], [1]]
+    return Route(curve, tips, hollow=sign == 0, width=width)
+
+
+def sample(sign: int, width: float = 1.4, *, directed: bool) -> Route:
+    """A short level edge, for a legend."""
+    return tipped(np.linspace([0.0, 0.0], [26.0, 0.0], 4), sign, width, directed=directed)
+
+
+def extent(boxes: Boxes, paths: Sequence[Route], margin: float = 10) -> tuple[Floats, Floats]:
+    """The top left corner and the size of a drawing."""
+    middles = [[1 / 8, 3 / 8, 3 / 8, 1 / 8] @ path.curve for path in paths]
+    points = np.vstack([boxes.centres - boxes.halves, boxes.centres + boxes.halves, *middles])
+    if not len(points):
+        return np.zeros(2), np.full(2, 2.0 * margin)
+    return points.min(axis=0) - margin, np.ptp(points, axis=0) + 2 * margin
+
+
+def _loop(boxes: Boxes, box: int) -> Floats:
+    top = boxes.centres[box] - [0, boxes.halves[box, 1]]
+    curve: Floats = top + np.array([[-5, -0.5], [-16, -19], [13, -21], [5, -TIP_GAP]])
+    return curve
+
+
+def _clearest(
+    boxes: Boxes, a: int, b: int, swings: Floats, docked: list[list[Floats]]
+) -> tuple[float, Floats]:
+    """The swing that best avoids other boxes and other edges' tips, and its curve."""
+    start, end = boxes.centres[a], boxes.centres[b]
+    length = np.hypot(*(end - start)) + 1e-9
+    sideways = (end - start)[::-1] * [1, -1] / length
+    controls = (start + end) / 2 + 2 * swings[:, None] * sideways
+
+    def blossom(s: Floats, t: Floats, control: Floats) -> Floats:
+        """The quadratic curve's point where s = t; otherwise, a control point of that piece."""
+        s, t = s[..., None], t[..., None]
+        return (1 - s) * (1 - t) * start + (s + t - 2 * s * t) * control + s * t * end
+
+    steps = np.linspace(0, 1, int(np.clip(length / 8, 24, 64)))
+    lines = blossom(steps, steps, controls[:, None])
+    near = _near(boxes, a, b, sideways, np.abs(swings).max() + 6)
+    # Passing close to a box is untidy, but passing under one reads as two edges.
+    cost = np.interp(boxes.clearance(lines, near).min(axis=1), [0, 2, 7], [30, 5, 0]).sum(axis=1)
+    cost += 14 * np.abs(swings) / length + 0.01 * np.abs(swings)
+    outside = boxes.clearance(lines, np.array([a, b])) - [0, TIP_GAP]
+    cuts = _crossing(outside[..., 0], steps), 1 - _crossing(outside[:, ::-1, 1], steps)
+    for box, cut in zip((a, b), cuts, strict=True):
+        if docked[box]:
+            offsets = blossom(cut, cut, controls)[:, None] - docked[box]
+            cost += 0.5 * np.maximum(9 - np.linalg.norm(offsets, axis=2).min(axis=1), 0)
+    best = cost.argmin()
+    first, last = cuts[0][best], cuts[1][best]
+    piece = blossom(np.array([first, first, last]), np.array([first, last, last]), controls[best])
+    return swings[best], np.array([[3, 0, 0], [1, 2, 0], [0, 2, 1], [0, 0, 3]]) @ piece / 3
+
+
+def _near(boxes: Boxes, a: int, b: int, sideways: Floats, reach: float) -> Ints:
+    """The other boxes that a line from `a` to `b` could touch."""
+    offsets, room = boxes.centres - boxes.centres[[a, b]].mean(axis=0), boxes.halves[:, 0] + reach
+    near = np.abs(offsets @ sideways) < room
+    near &= np.hypot(*offsets.T) < np.hypot(*offsets[a]) + room
+    near[[a, b]] = False
+    return np.flatnonzero(near)
+
+
+def _crossing(outside: Floats, steps: Floats) -> Floats:
+    """Where each line first leaves its box."""
+    after = np.maximum((outside > 0).argmax(axis=1), 1)
+    lines = np.arange(len(outside))
+    # Clearance is flat along a box's middle, so it is taken to grow as fast as just outside.
+    slope = outside[lines, np.minimum(after + 1, len(steps) - 1)] - outside[lines, after]
+    back = np.clip(outside[lines, after] / np.maximum(slope, 1e-9), 0, 1)
+    crossing: Floats = steps[after] - back * steps[1]
+    return crossing
