@@ -15,6 +15,7 @@ from lagwire.core.network import EDGE_COLUMNS, Network, Provenance
 from lagwire.core.rules import And, Not, Or
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError
+from lagwire.formats import model_of
 
 FORMAT = "lagwire-result"
 FORMAT_VERSION = 1
@@ -50,6 +51,10 @@ def read(path: Path) -> Network:
         f"{path} has format version {document['format_version']}, and this lagwire reads up to "
         f"{FORMAT_VERSION}. Upgrade lagwire."
     )
+
+
+def read_model(path: Path) -> BooleanModel:
+    return model_of(read(path))
 
 
 def _encode(value: Any) -> Any:
