@@ -8,12 +8,21 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.series import TimeSeries
+from lagwire.reading.files import read_text
+from lagwire.reading.side import read_names, read_table
+
+__all__ = ["read", "read_names", "read_table", "read_text"]
 
 
 def read(source: Any) -> TimeSeries:
     """Read a tab-separated table whose first column is a time that restarts with each series."""
     if not isinstance(source, str | Path):
-        return TimeSeries(source)
+        return source if isinstance(source, TimeSeries) else TimeSeries(source)
+    if str(source).endswith(".mat"):
+        from scipy.io import loadmat
+
+        saved = loadmat(source, simplify_cells=True)
+        return TimeSeries(saved["x"], saved["variables"], source=str(source))
     frame = pd.read_csv(io.StringIO(Path(source).read_text().replace(",", ".")), sep="\t")
     times = frame.iloc[:, 0].to_numpy(dtype=float)
     ends = np.flatnonzero(np.diff(times, append=-np.inf) <= 0) + 1
@@ -24,13 +33,3 @@ def read(source: Any) -> TimeSeries:
         lengths=np.diff(ends, prepend=0),
         source=str(source),
     )
-
-
-def read_names(given: str) -> list[str]:
-    """Names from a file with one a line, or from text with commas between them."""
-    return Path(given).read_text().split() if Path(given).exists() else given.split(",")
-
-
-def read_table(path: str) -> pd.DataFrame:
-    """A small side table with a header, every cell as text."""
-    return pd.read_csv(path, sep=None, engine="python", dtype=str, keep_default_na=False)

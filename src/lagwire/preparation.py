@@ -1,0 +1,204 @@
+"""Choose, transform, resample and binarise variables, and save the result as a clean table."""
+
+import logging
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lagwire.arrays import Floats
+from lagwire.atomic import whole_file
+from lagwire.core.series import TimeSeries
+from lagwire.errors import InputError, counted, listing
+from lagwire.options import Count, Names, checked
+from lagwire.reading import cells, limits, read, read_table
+from lagwire.reading.roles import Role, sure_role
+
+_DELIMITERS = {".tsv": "\t", ".txt": "\t", ".csv": ","}
+_LABEL_ROLES = (Role.TIME, Role.PSEUDOTIME, Role.SERIES, Role.REPLICATE)
+# A point of the new grid this close to a measured one, in steps, is that one.
+_SAME_TIME = 1e-6
+
+
+def prepare(
+    data: Any,
+    *,
+    variables: Names | None = None,
+    most_variable: Count | None = None,
+    log: bool = False,
+    resample: Any = None,
+    binarise: Any = None,
+) -> TimeSeries:
+    """Prepare data for inference. The steps run in the order of the options.
+
+    Parameters
+    ----------
+    data
+        A `TimeSeries`, or anything that `read` takes.
+    variables
+        Keep only these: a file with one name a line, or names with commas between them.
+    log
+        Take log2 of the values, or of the values plus 1 if any is zero.
+    most_variable
+        Keep this many variables, those with the highest variance.
+    resample
+        Interpolate to an even grid with this time step, or `auto` for the median step.
+    binarise
+        Turn values into 0 and 1 by `kmeans`, by the `median`, above one number, or above each
+        variable's own threshold from a table of names and thresholds.
+    """
+    data = original = read(data)
+    if variables is not None:
+        data = _chosen(data, checked("variables", variables, Names))
+    if checked("log", log, bool):
+        data = _logged(data)
+    if most_variable is not None:
+        data = _most_variable(data, checked("most_variable", most_variable, Count))
+    if resample is not None:
+        data = _resampled(data, resample)
+    if binarise is not None:
+        data = _binarised(data, binarise)
+    for note in data.notes[len(original.notes) :]:
+        logging.getLogger("lagwire.notes").warning("%s", note)
+    return data
+
+
+def _noted(data: TimeSeries, note: str, **changes: Any) -> TimeSeries:
+    return data.replace(notes=(*data.notes, note), copy=False, **changes)
+
+
+def _chosen(data: TimeSeries, names: list[str]) -> TimeSeries:
+    """Lists often cover more than was measured, so some of the names may be absent."""
+    known = set(data.variables)
+    present = [name for name in dict.fromkeys(names) if name in known]
+    if not present:
+        raise InputError(
+            f"None of --variables ({listing(names) or 'an empty list'}) is in the data. "
+            f"Use the data's names, such as {listing(data.variables, 3)}."
+        )
+    if absent := [name for name in names if name not in known]:
+        data = _noted(data, f"Listed in --variables but not in the data: {listing(absent)}.")
+    return data.select(present)
+
+
+def _logged(data: TimeSeries) -> TimeSeries:
+    for row, column in np.argwhere(data.values < 0)[:1]:
+        raise InputError(
+            f"{data.variables[column]} is {data.values[row, column]:g} at time "
+            f"{data.times[row]:g}, and has no logarithm. If these are log ratios, drop --log."
+        )
+    if (data.values == 0).any():
+        return _noted(data, "Took log2(x + 1), as some x are 0.", values=np.log2(data.values + 1))
+    return _noted(data, "Took log2(x).", values=np.log2(data.values))
+
+
+def _most_variable(data: TimeSeries, count: int) -> TimeSeries:
+    if count >= len(data.variables):
+        return data
+    variance = pd.DataFrame(data.values, copy=False).var(ddof=0).fillna(-1)
+    best = np.sort(np.lexsort((data.variables, -variance))[:count])
+    note = f"Kept the {count:,} most variable of {len(data.variables):,} variables."
+    return _noted(data.select([data.variables[column] for column in best]), note)
+
+
+def _resampled(data: TimeSeries, given: Any) -> TimeSeries:
+    step = data.step if given == "auto" else cells.number(given)
+    if step is None or not 0 < step < math.inf:
+        raise InputError(f"--resample must be a time step above 0, or auto, not {given!r}.")
+    ends = np.cumsum(data.lengths)[:-1]
+    parts = list(zip(np.split(data.times, ends), np.split(data.values, ends), strict=True))
+    steps = [min(float(times[-1] - times[0]) / step, limits.MOST_CELLS) for times, _ in parts]
+    lengths = [int(span + _SAME_TIME) + 1 for span in steps]
+    limits.check_cells(f"The grid of --resample {step:g}", sum(lengths) * len(data.variables), 48)
+    if max(lengths) < 2:
+        raise InputError(f"--resample {step:g} is longer than every series. Give a shorter step.")
+    grids = [part[0][0] + step * np.arange(size) for part, size in zip(parts, lengths, strict=True)]
+    values = [
+        _interpolated(*part, grid, hold=data.is_binary)
+        for part, grid in zip(parts, grids, strict=True)
+    ]
+    note = f"Resampled {counted(len(data.times), 'time point')} to {sum(lengths):,}, {step:g} apart"
+    if sum(lengths) > len(data.times):
+        note += "; interpolated points add no evidence, so edges will look surer than they are"
+    return _noted(
+        data, note + ".", values=np.vstack(values), times=np.concatenate(grids), lengths=lengths
+    )
+
+
+def _interpolated(times: Floats, values: Floats, grid: Floats, *, hold: bool) -> Floats:
+    """Straight lines between neighbours, or the last state of 0/1 data. A gap stays a gap."""
+    position = np.interp(grid, times, np.arange(len(times)))
+    before = np.floor(position + _SAME_TIME).astype(np.int64)
+    share = position - before
+    result = values[before]
+    if not hold:
+        between = np.flatnonzero(share > _SAME_TIME)
+        result[between] += share[between, None] * (values[before[between] + 1] - result[between])
+    return result
+
+
+def _binarised(data: TimeSeries, how: Any) -> TimeSeries:
+    from lagwire.estimators.binarise import binarise, kmeans_thresholds
+
+    method = how if isinstance(how, str) and how in ("kmeans", "median") else None
+    if method == "kmeans" or (method and data.is_binary):
+        thresholds = kmeans_thresholds(data.values)
+    elif method == "median":
+        thresholds = pd.DataFrame(data.values, copy=False).median().fillna(0).to_numpy()
+    else:
+        thresholds = _given_thresholds(data, how)
+    used = dict(zip(data.variables, thresholds.tolist(), strict=True))
+    return _noted(
+        data,
+        f"Binarised by {method or 'the given thresholds'}: 1 is above the threshold.",
+        values=binarise(data.values, thresholds),
+        layout={**data.layout, "thresholds": used},
+    )
+
+
+def _given_thresholds(data: TimeSeries, given: Any) -> Floats:
+    if isinstance(given, str | os.PathLike) and Path(given).is_file():
+        given = read_table(given, header=False)
+    if isinstance(given, pd.DataFrame):
+        given = dict(zip(given.iloc[:, 0], given.iloc[:, -1], strict=True))
+    if not hasattr(given, "items"):
+        if isinstance(given, bool) or not cells.is_number(cells.text(given)):
+            raise InputError(
+                "--binarise must be kmeans, median, a number, or a file of names and thresholds, "
+                f"not {given!r}."
+            )
+        given = dict.fromkeys(data.variables, given)
+    words = [cells.text(given.get(name)) for name in data.variables]
+    decimal = "," if any("," in word for word in words) else "."
+    thresholds = np.array([cells.number(word, decimal) for word in words], dtype=np.float64)
+    if lacking := [data.variables[column] for column in np.flatnonzero(~np.isfinite(thresholds))]:
+        raise InputError(f"--binarise has no number for {listing(lacking)}. Give each a threshold.")
+    return thresholds
+
+
+def delimiter_for(path: Path) -> str:
+    """The delimiter that a table's extension calls for."""
+    if path.suffix.lower() not in _DELIMITERS:
+        raise InputError(f"Cannot write a table as {path}. End its name in .tsv or .csv.")
+    return _DELIMITERS[path.suffix.lower()]
+
+
+def series_text(data: TimeSeries, delimiter: str = "\t") -> str:
+    """A clean table, with series and time columns, that `read` turns into the same series."""
+    if taken := [name for name in data.variables if sure_role(name) in _LABEL_ROLES]:
+        raise InputError(f"A variable named {taken[0]} would read back as a label. Rename it.")
+    frame = data.to_frame()
+    frame.index.names = ["series", f"time ({data.time_unit})" if data.time_unit else "time"]
+    if data.series == ("1",):
+        frame = frame.droplevel(0)
+    return frame.to_csv(sep=delimiter, na_rep="NA", float_format=cells.text, lineterminator="\n")
+
+
+def write_series(data: TimeSeries, path: str | os.PathLike[str]) -> None:
+    """Save the series as a clean .tsv or .csv table."""
+    text = series_text(data, delimiter_for(Path(path)))
+    with whole_file(Path(path)) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")

@@ -1,0 +1,85 @@
+"""What one cell holds: a name, a number, or nothing."""
+
+import datetime
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from lagwire.errors import InputError
+
+MISSING = frozenset(
+    {"", "na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "none", "missing", "nd"}
+    | {"n.d.", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "?"}
+    | {"#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
+)
+_STATES = {"true": 1.0, "false": 0.0, "on": 1.0, "off": 0.0}
+_NUMBER = {
+    decimal: re.compile(
+        rf"[+-]?((\d+|[1-9]\d{{0,2}}([{grouping} ']\d{{3}})+)([{decimal}]\d*)?|[{decimal}]\d+)"
+        r"(e[+-]?\d+)?|[+-]?inf(inity)?",
+        re.ASCII,
+    )
+    for decimal, grouping in (".,", ",.")
+}
+_PLAIN = {
+    ".": str.maketrans("", "", ", '"),
+    ",": str.maketrans(",", ".", ". '"),
+}
+
+
+def text(cell: object) -> str:
+    """The cell as a name: trimmed, on one line, with accents composed."""
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", " ".join(cell.replace("\0", "").split()))
+    if cell is None or cell is pd.NA or cell != cell:
+        return ""
+    if isinstance(cell, float | np.floating):
+        return str(cell).removesuffix(".0")
+    if isinstance(cell, datetime.timedelta):
+        minutes, seconds = divmod(abs(cell.total_seconds()), 60)
+        sign = "-" if cell.total_seconds() < 0 else ""
+        return f"{sign}{minutes // 60:.0f}:{minutes % 60:02.0f}:{seconds:09.6f}"
+    return str(cell)
+
+
+def is_missing(cell: str) -> bool:
+    return cell.lower() in MISSING
+
+
+def number(cell: object, decimal: str = ".") -> float | None:
+    """The cell's number, NaN if it is missing, or None if it is text."""
+    if isinstance(cell, int | float | np.integer | np.floating):
+        return float(cell)
+    word = unicodedata.normalize("NFKC", text(cell)).lower().replace("\N{MINUS SIGN}", "-")
+    if word in MISSING:
+        return math.nan
+    if _NUMBER[decimal].fullmatch(word):
+        return float(word.translate(_PLAIN[decimal]))
+    return _STATES.get(word)
+
+
+def is_number(cell: str) -> bool:
+    """Whether the text is a number in digits, with either decimal mark."""
+    word = cell.lower().replace("\N{MINUS SIGN}", "-")
+    return any(pattern.fullmatch(word) for pattern in _NUMBER.values())
+
+
+def decimal_mark(sample: Iterable[str], name: str, delimiter: str | None = None) -> str:
+    """The mark that most of the numbers need. `1,234` alone does not show which it is."""
+    points, commas, either = 0, 0, ""
+    for cell in sample:
+        if "," in cell or "." in cell:
+            point, comma = (bool(_NUMBER[mark].fullmatch(cell.lower())) for mark in ".,")
+            points += point and not comma
+            commas += comma and not point
+            either = cell if point and comma and "," in cell else either
+    if either and not points and not commas and delimiter != ";":
+        raise InputError(
+            f"{name}: the comma in {either} may mark decimals or thousands. "
+            "Give --decimal , for decimals, or --decimal . for thousands."
+        )
+    return "," if commas > points or (either and not points) else "."

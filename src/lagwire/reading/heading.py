@@ -1,0 +1,106 @@
+"""Find the header among the first rows of a table, below any title."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lagwire.reading.cells import is_missing, is_number, number
+from lagwire.reading.roles import Role, role, sure_role
+
+Rows = Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Heading:
+    """The column names, any further rows that describe the columns, and where the data start."""
+
+    names: list[str] | None
+    margins: list[list[str]]
+    body: int
+
+
+def first_table_row(rows: Rows) -> int:
+    """The first row that is no title, comment or `key, value` line."""
+    counts = [0 if _is_comment(row) else _filled(row) for row in rows]
+    most = max(counts)
+    for place, (row, count) in enumerate(zip(rows, counts, strict=True)):
+        below = next((later for later in rows[place + 1 :] if any(later)), [])
+        over_numbers = not _is_comment(below) and any(map(is_number, below))
+        if _is_comment(row) and over_numbers and _filled(_uncommented(row)) == _filled(below) > 1:
+            return place
+        if count == 2 < most and row[0]:
+            if over_numbers and _filled(below) <= 3 and sure_role(below[0]) is None:
+                return place
+        elif count > most / 2 or (count and count == most - 1 and not row[0]):
+            return place
+    return counts.index(most)
+
+
+def padded(row: Sequence[str], below: Rows) -> list[str]:
+    """The header, as wide as the rows below it. R leaves out the cell above its row names."""
+    names = _uncommented(row)
+    rows = [later for later in below if _filled(later) > 1]
+    is_short = bool(rows) and all(len(later) == len(names) + 1 for later in rows)
+    if is_short and any(later[-1] for later in rows):
+        return ["", *names]
+    return names + [""] * (max(map(len, rows), default=0) - len(names))
+
+
+def find_heading(rows: Rows) -> Heading:
+    """The heading of a table of measurements, which may take several rows or none."""
+    first = first_table_row(rows)
+    if _is_data(rows[first], rows[first + 1 :]):
+        return Heading(None, [], first)
+    body = first + 1
+    while body < len(rows) - 1 and _describes_columns(rows[body], rows[first], rows[body + 1 :]):
+        body += 1
+    heads = [padded(row, rows[body:]) for row in rows[first:body] if any(row)]
+    names = max(heads, key=lambda row: (Role.TIME in map(role, row), len(set(row) - {""})))
+    heads.remove(names)
+    if first and any(rows[first - 1][1:]):
+        heads.append(list(rows[first - 1]))
+    return Heading(names, [_spread(row, len(names)) for row in heads], body)
+
+
+def _filled(row: Sequence[str]) -> int:
+    return len(row) - row.count("")
+
+
+def _is_comment(row: Sequence[str]) -> bool:
+    return bool(row) and row[0].startswith("#") and not is_missing(row[0])
+
+
+def _uncommented(row: Sequence[str]) -> list[str]:
+    if not _is_comment(row):
+        return list(row)
+    return list(row[1:]) if row[0] == "#" else [row[0].lstrip("# "), *row[1:]]
+
+
+def _is_data(row: Sequence[str], below: Rows) -> bool:
+    """Whether a first row holds measurements, and not times or pandas' column numbers."""
+    if not all(is_number(cell) or is_missing(cell) for cell in row) or not row[0]:
+        return False
+    counts_columns = len(row) > 2 and list(row) == [str(place) for place in range(len(row))]
+    over_names = any(later and number(later[0]) is number(later[0], ",") is None for later in below)
+    return not counts_columns and not over_names
+
+
+def _describes_columns(row: Sequence[str], top: Sequence[str], below: Rows) -> bool:
+    """Whether a row under the first one holds units, times or groups, and not measurements."""
+    if not any(row):
+        return False
+    if sure_role(row[0]) in (Role.TIME, Role.SERIES, Role.REPLICATE, Role.VARIABLE):
+        return not any(later and sure_role(later[0]) is sure_role(row[0]) for later in below[:3])
+    if not row[0] and len(set(top[1:])) < len(top[1:]):
+        return True
+    last = max(below, key=lambda later: sum(map(is_number, later)))
+    over_numbers = [cell for cell, under in zip(row, last, strict=False) if is_number(under)]
+    words = [cell for cell in over_numbers if not is_missing(cell)]
+    return len(words) > 1 and not any(map(is_number, words))
+
+
+def _spread(row: list[str], width: int) -> list[str]:
+    """Repeat a group's name over the empty cells to its right, as a merged cell would."""
+    cells = (row + [""] * width)[:width]
+    for place in range(2, width):
+        cells[place] = cells[place] or cells[place - 1]
+    return cells

@@ -1,0 +1,74 @@
+"""What a column is for, going by its name."""
+
+import re
+import unicodedata
+from enum import Enum
+from functools import lru_cache
+
+from lagwire.reading.units import UNITS
+
+
+class Role(Enum):
+    TIME = "time"
+    PSEUDOTIME = "pseudotime"
+    SERIES = "series"
+    REPLICATE = "replicate"
+    SAMPLE = "sample"
+    VARIABLE = "variable"
+    NAME = "name"
+    VALUE = "value"
+
+
+_UNIT = "|".join(UNITS)
+_SUFFIX = "(id|ids|name|names|no|nr|number|label)?"
+_TIME = rf"(elapsed|sampling|sample|incubation)?(time|zeit|temps|tiempo|tempo)(in)?({_UNIT})?"
+_SURE = {
+    Role.TIME: rf"{_TIME}|times|time(point|stamp|step)s?({_UNIT})?|zeitpunkt|date(time)?|datum",
+    Role.PSEUDOTIME: r".*pseudotime.*|latenttime",
+    Role.SERIES: rf"((pre)?(simulation|equilibration)?condition|series|trajectory){_SUFFIX}",
+    Role.REPLICATE: rf"(bio|biological|tech|technical)?replicate{_SUFFIX}",
+    Role.SAMPLE: rf"(sample|array|cell|library){_SUFFIX}|geoaccession|barcode",
+    Role.VARIABLE: (
+        "(ensembl|entrez)?(gene|orf|probe|probeset|protein|metabolite|transcript|feature|variable"
+        "|observable|analyte|compound|locus|locustag|symbol|genesymbol|tracking|yorf|entrez|ensembl"
+        rf"|uniprot)s?{_SUFFIX}|idref"
+    ),
+    Role.NAME: r"id|name|identifier|rownames|index|unnamed0|",
+    Role.VALUE: r"(value|measurement|expression)s?",
+}
+# These also name genes (runt is `run`, a helicase is `rep`, brachyury is `T`) or measurements.
+_POSSIBLE = {
+    Role.TIME: rf"t({_UNIT})?|{_UNIT}|tp|step|elapsed|year|month|hpi|dpi|hpf|zt|generation|age",
+    Role.SERIES: (
+        "(cond|run|experiment|strain|treatment|genotype|group|subject|patient|individual|donor|dose"
+        rf"|agent|tissue|cellline|branch|lineage|protocol|genotypevariation){_SUFFIX}"
+    ),
+    Role.REPLICATE: rf"((bio|tech)?rep|repl|repeat|batch){_SUFFIX}",
+    Role.VARIABLE: r"species|target|marker|node|var",
+    Role.VALUE: r"count|counts|level|abundance|intensity|concentration|signal|tpm|fpkm|cpm|expr|y",
+}
+
+
+def _finder(patterns: dict[Role, str]) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?P<{role.value}>{words})" for role, words in patterns.items()))
+
+
+_SURE_FINDER, _POSSIBLE_FINDER = _finder(_SURE), _finder(_POSSIBLE)
+
+
+@lru_cache(maxsize=4096)
+def _word(name: str) -> str:
+    """The name without case, punctuation, or a unit in brackets."""
+    return re.sub(r"(?<=.)[(\[].*[)\]]|[\W_]", "", unicodedata.normalize("NFKC", name).lower())
+
+
+def sure_role(name: str) -> Role | None:
+    """The role of a name that can mean nothing else."""
+    match = _SURE_FINDER.fullmatch(_word(name))
+    return Role(match.lastgroup) if match else None
+
+
+def role(name: str) -> Role | None:
+    """The role that a name suggests, which the column's cells must bear out."""
+    match = _SURE_FINDER.fullmatch(_word(name)) or _POSSIBLE_FINDER.fullmatch(_word(name))
+    return Role(match.lastgroup) if match else None

@@ -1,0 +1,59 @@
+"""Small files that go with the data: lists of names, and tables such as edge lists."""
+
+import re
+from pathlib import Path
+
+import pandas as pd
+
+from lagwire.errors import InputError
+from lagwire.reading import cells, dialect, limits
+from lagwire.reading.files import FilePath, opened, read_text
+from lagwire.reading.heading import first_table_row, padded
+
+_HEAD = 100
+_FILE_NAME = re.compile(r"[^,]*\.(txt|tsv|csv|list|xlsx|gz)", re.IGNORECASE)
+
+
+def read_table(path: FilePath, header: bool = True) -> pd.DataFrame:
+    """A small table from text or a workbook, with every cell as trimmed text.
+
+    A title, comments, and empty rows and columns are dropped. Without `header`, the columns are
+    numbered and the first row is kept.
+    """
+    rows = [row for row in _rows(path) if any(row) and not row[0].startswith("```")]
+    if not rows:
+        raise InputError(f"{path} is empty. Check the path, or save the table again.")
+    top, *rest = rows[first_table_row(rows[:_HEAD]) :]
+    rest = [row for row in rest if not row[0].startswith("#")]
+    width = max(map(len, [top, *rest]))
+    limits.check_cells(str(path), width * len(rest), bytes_each=100)
+    rows = [padded(top, rest[:_HEAD]) if header else top, *rest]
+    table = pd.DataFrame([row + [""] * (width - len(row)) for row in rows], dtype=str)
+    table = table.loc[:, (table != "").any()]
+    names = list(table.iloc[0]) if header else list(range(table.shape[1]))
+    return table.iloc[int(header) :].set_axis(names, axis=1).reset_index(drop=True)
+
+
+def read_names(given: str) -> list[str]:
+    """Names from a file with one a line, or from text with commas between them."""
+    try:
+        is_file = bool(given) and Path(given).exists() and not Path(given).is_dir()
+    except OSError:  # A long list is no valid path.
+        is_file = False
+    if not is_file and not _FILE_NAME.fullmatch(given):
+        return [name for part in given.split(",") if (name := cells.text(part))]
+    rows = [row for row in _rows(given, ",;\t") if any(row) and not row[0].startswith(("#", "```"))]
+    names = rows[0] if len(rows) == 1 else [next(filter(None, row)) for row in rows]
+    return [name for name in names if name]
+
+
+def _rows(path: FilePath, delimiters: str = ",;\t| ") -> list[list[str]]:
+    from lagwire.reading import workbook
+
+    if Path(path).is_file():
+        with opened(path, limits.MOST_SIDE_BYTES) as file:
+            if file.starts_with(*workbook.SIGNATURES):
+                fullest = max(workbook.sheets(file).values(), key=len, default=[])
+                return [[cells.text(cell) for cell in row] for row in fullest]
+    lines = re.findall(r".*\n|.+", read_text(path))
+    return list(dialect.split(lines, dialect.delimiter_of(lines[:_HEAD], delimiters), str(path)))
