@@ -1,0 +1,76 @@
+import pytest
+
+from lagwire import InputError, evaluate
+from lagwire.evaluation import read_reference
+
+SIGNED = {("A", "B", 1), ("B", "C", -1)}
+UNSIGNED = {("A", "B", 0), ("B", "C", 0)}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="network.txt"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return save
+
+
+def edges_of(path):
+    return list(read_reference(path).itertuples(index=False, name=None))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A\tB\t1\nB\tC\t1\nA\tC\t0\n", UNSIGNED),
+        ("A\tB\t+\nB\tC\t-\n", SIGNED),
+        ("A\tB\t1\nB\tC\t-1\n", SIGNED),
+        ("A\tB\nB\tC\n", UNSIGNED),
+        ("A B\nB C\n", UNSIGNED),
+        ("Gene1,Gene2,Type\nA,B,+\nB,C,-\nA,B,+\n", SIGNED),
+        ("Gene1,Gene2\nA,B\nB,C\n", UNSIGNED),
+        ("source\ttarget\tsign\nA\tB\t0\nB\tC\t0\n", UNSIGNED),
+        ("Target;TF;Effect\nB;A;activation\nC;B;Repression\n", SIGNED),
+        ("upstream,downstream,real\nA,B,TRUE\nB,C,TRUE\nA,C,FALSE\n", UNSIGNED),
+        ("A\tB\t+\nA\tB\t-\nB\tC\t+-\n", UNSIGNED),
+        ("Gene1\tGene2\nGene2\tGene3\n", {("Gene1", "Gene2", 0), ("Gene2", "Gene3", 0)}),
+        ("NA\t001\n001\tnull\n", {("NA", "001", 0), ("001", "null", 0)}),
+    ],
+)
+def test_references_as_people_write_them(saved, text, expected):
+    assert sorted(edges_of(saved(text))) == sorted(expected)
+
+
+def test_models_and_interaction_files_are_references(saved):
+    model = saved("targets, factors\nA, 1\nB, A\nC, !B\n", "rules.bnet")
+    assert set(edges_of(model)) == SIGNED
+    assert set(edges_of(saved("A\tactivates\tB\nB\tinhibits\tC\n", "edges.sif"))) == SIGNED
+
+
+@pytest.mark.parametrize("header", ["", "Gene1\tGene2\tEdgeWeight\n", "TF\ttarget\timportance\n"])
+def test_other_tools_rankings_are_read(saved, header):
+    ranking = saved(f"{header}A\tC\t0.1\nA\tB\t0.9\nB\tC\t0,8\n", "ranking.tsv")
+    result = evaluate(ranking, saved("A\tB\nB\tC\n"))
+    assert (result["aupr"], result["precision"]) == (1, 2 / 3)
+    assert "--threshold" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("A\nB\n", "no list of edges"),
+        ("A\tB\t1\nB\t\t1\n", "edge 2 lacks"),
+        ("A\tB\t1\nB\tC\tperhaps\n", "edge 2 has 'perhaps'"),
+    ],
+)
+def test_a_broken_reference_is_refused(saved, text, message):
+    with pytest.raises(InputError, match=message):
+        read_reference(saved(text))
+
+
+def test_the_public_references(public_data):
+    assert len(edges_of(public_data / "dream4/DREAM4_GoldStandard_InSilico_Size100_1.tsv")) == 176
+    beeline = public_data / "beeline_gsd/GroundTruthNetwork.csv"
+    listed = [tuple(line.split(",")[:2]) for line in beeline.read_text().split()[1:]]
+    assert len(edges_of(beeline)) == len(set(listed)) < len(listed)
