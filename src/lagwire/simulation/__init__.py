@@ -5,7 +5,11 @@ from lagwire.simulation.common import Simulation
 from lagwire.simulation.genes import kinetics
 from lagwire.simulation.processes import linear, lorenz96, reactions
 
+# Each is a kind of `lagwire simulate`.
+SIMULATORS = (barabasi_albert, and_or, boolean, kinetics, reactions, linear, lorenz96)
+
 __all__ = [
+    "SIMULATORS",
     "Simulation",
     "and_or",
     "barabasi_albert",

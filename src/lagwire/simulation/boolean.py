@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 
+import lagwire
 from lagwire.core.model import BooleanModel
 from lagwire.core.rules import all_of, any_of, literal
 from lagwire.options import Count, Names, Range, Share, Whole
@@ -27,7 +28,7 @@ _MOST_REGULATORS = 9
 def boolean(
     model: BooleanModel,
     *,
-    points: Points = 11,
+    points: Points = 10,
     series: Count = 20,
     update: Literal["synchronous", "asynchronous"] = "synchronous",
     knockouts: Names | None = None,
@@ -45,7 +46,7 @@ def boolean(
     series
         The number of series, knock-outs aside.
     update
-        Whether a step updates all variables, or one at random.
+        Whether a step updates all variables, or one of those that would change.
     knockouts
         One more series for each of these variables, in which it is held off.
     noise
@@ -56,12 +57,18 @@ def boolean(
     silenced = knockout_series(knockouts)
     require_memory(points, series + len(silenced), len(model.variables))
     generator = np.random.default_rng(seed)
-    states = [generator.random((series, len(model.variables))) < 0.5]
-    for _ in range(points - 1):
-        states.append(model.step(states[-1]))
-    runs = np.array(states)
+    held_off: list[list[str]] = [[]] * series + [[name] for name in silenced.values()]
+    seeds = generator.integers(2**32, size=len(held_off)).tolist()
+    runs = np.stack(
+        [
+            lagwire.trajectory(model, steps=points - 1, update=update, knock_out=off, seed=own)
+            for off, own in zip(held_off, seeds, strict=True)
+        ],
+        axis=1,
+    )
     runs ^= generator.random(runs.shape) < noise
-    return Simulation(stacked(runs, model.variables), model.edges, model, silenced)
+    data = stacked(runs, model.variables, knockouts=list(silenced))
+    return Simulation(data, model.edges, model, silenced)
 
 
 @simulator
