@@ -1,5 +1,12 @@
+from . import notebook as notebook
 from . import style as style
+from .comparison import against_reference as against_reference
 from .curves import precision_recall as precision_recall
+from .distances import distance_map as distance_map
+from .lags import information_heatmap as information_heatmap
+from .lags import information_surface as information_surface
+from .predictions import predicted_states as predicted_states
 from .style import save as save
+from .traces import series as series
 from .wiring import network as network
 from .wiring import write as write

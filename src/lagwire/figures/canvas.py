@@ -1,10 +1,10 @@
 """Boxes and routes on a Matplotlib figure, one point of the layout to one point of the page."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import BoxStyle, FancyBboxPatch, PathPatch, Polygon
@@ -12,8 +12,8 @@ from matplotlib.path import Path
 
 from lagwire.figures import style
 from lagwire.figures.layout import FONT_SIZE, Boxes, text_width
-from lagwire.figures.palette import GREY, PALE
-from lagwire.figures.routes import Route, extent
+from lagwire.figures.palette import GREY, OF_SIGN, PALE
+from lagwire.figures.routes import Route, extent, sign_key
 
 NARROWEST = 400.0
 MARGIN = 12.0
@@ -26,6 +26,15 @@ class Stroke(NamedTuple):
     dashes: str = "-"
 
 
+def signed(
+    paths: Sequence[Route], edges: pd.DataFrame, *, directed: bool
+) -> tuple[list[Stroke], dict[str, Stroke]]:
+    """Routes in the colours of their signs, and the key to those."""
+    strokes = [Stroke(path, OF_SIGN[sign]) for path, sign in zip(paths, edges["sign"], strict=True)]
+    key = sign_key(edges, directed=directed)
+    return strokes, {meaning: Stroke(path, OF_SIGN[sign]) for sign, meaning, path in key}
+
+
 def canvas(
     boxes: Boxes, strokes: Sequence[Stroke], key: dict[str, Stroke], title: str, caption: str
 ) -> tuple[Figure, Axes]:
@@ -33,7 +42,6 @@ def canvas(
     (left, top), (width, height) = extent(boxes, [stroke.route for stroke in strokes])
     page = max(width, NARROWEST, text_width(title) * 1.1)
     left -= (page - width) / 2
-    lines = textwrap.wrap(caption, int(page / (0.54 * FONT_SIZE)))
     axes = style.StyledFigure().add_axes((0, 0, 1, 1))
     axes.set_axis_off()
     axes.text(left, top - 6, style.label(title, len(title)), size=11)
@@ -47,10 +55,10 @@ def canvas(
         axes.text(x + 32, y, meaning, va="center")
         x += 44 + text_width(meaning)
     y += 3
-    for line in lines:
+    for line in style.wrapped(caption, page):
         y += LINE
-        axes.text(left, y, style.label(line, len(line)), va="center", color=GREY)
-    low, high = np.array([[left, top - 16], [left + page, y + 4]]) + [[-MARGIN], [MARGIN]]
+        axes.text(left, y, line, va="center", color=GREY)
+    low, high = np.array([left, top - 16]) - MARGIN, np.array([left + page, y + 4]) + MARGIN
     axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
     sheet = axes.figure.figure
     sheet.set_size_inches(*(high - low) / 72)

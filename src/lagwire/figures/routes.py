@@ -53,11 +53,12 @@ def routes(
         if a == b:
             curve = _loop(boxes, a)
         else:
-            # Seen from its own start, the opposite edge swings the other way.
-            taken = (
-                -swings.get((b, a), 0) if (b, a, chosen) in drawn or (b, a) in swings else np.inf
-            )
-            free = SWINGS[np.abs(SWINGS - taken) > (8 if (b, a) in swings and taken else 1)]
+            free = SWINGS
+            if (b, a) in swings:
+                # Seen from its own start, the opposite edge swings the other way.
+                free = SWINGS[np.abs(SWINGS + swings[b, a]) > 8]
+            elif (b, a, chosen) in drawn:
+                free = SWINGS[SWINGS != 0]
             swings[a, b], curve = _clearest(boxes, a, b, free, docked)
         docked[a].append(curve[0])
         docked[b].append(curve[3])
@@ -81,6 +82,15 @@ def tipped(curve: Floats, sign: int, width: float, *, directed: bool) -> Route:
 def sample(sign: int, width: float = 1.4, *, directed: bool) -> Route:
     """A short level edge, for a legend."""
     return tipped(np.linspace([0.0, 0.0], [26.0, 0.0], 4), sign, width, directed=directed)
+
+
+def sign_key(edges: pd.DataFrame, *, directed: bool) -> list[tuple[int, str, Route]]:
+    """Each sign that these edges have, with its meaning and a sample."""
+    return [
+        (sign, meaning, sample(sign, directed=directed))
+        for sign, meaning in MEANINGS[directed].items()
+        if (edges["sign"] == sign).any()
+    ]
 
 
 def extent(boxes: Boxes, paths: Sequence[Route], margin: float = 10) -> tuple[Floats, Floats]:
@@ -117,9 +127,12 @@ def _clearest(
     near = _near(boxes, a, b, sideways, np.abs(swings).max() + 6)
     # Passing close to a box is untidy, but passing under one reads as two edges.
     cost = np.interp(boxes.clearance(lines, near).min(axis=1), [0, 2, 7], [30, 5, 0]).sum(axis=1)
-    cost += 14 * np.abs(swings) / length + 0.01 * np.abs(swings)
+    cost += np.abs(swings) * (14 / max(length, 30) + 0.01)
     outside = boxes.clearance(lines, np.array([a, b])) - [0, TIP_GAP]
     cuts = _crossing(outside[..., 0], steps), 1 - _crossing(outside[:, ::-1, 1], steps)
+    # Between close neighbours, only an arc leaves room for the tip.
+    visible = (cuts[1] - cuts[0]) * np.linalg.norm(np.diff(lines, axis=1), axis=2).sum(axis=1)
+    cost += 3 * np.maximum(15 - visible, 0)
     for box, cut in zip((a, b), cuts, strict=True):
         if docked[box]:
             offsets = blossom(cut, cut, controls)[:, None] - docked[box]

@@ -1,13 +1,20 @@
 """Which part of a network to draw, and how boldly."""
 
 from collections.abc import Sequence
+from typing import Annotated, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from lagwire.core.network import Network
-from lagwire.errors import counted
+from lagwire.errors import InputError, counted
 from lagwire.figures.words import gives_probabilities
+from lagwire.options import Names, Range, checked
+
+# How many variables a drawing may hold.
+Size: TypeAlias = Annotated[int, Range(2, 500)]
+EDGES_PER_VARIABLE = 3
+MOST_NAMED = 60
 
 
 def once_each(edges: pd.DataFrame, *, directed: bool) -> pd.DataFrame:
@@ -19,9 +26,11 @@ def once_each(edges: pd.DataFrame, *, directed: bool) -> pd.DataFrame:
 
 
 def strongest(
-    edges: pd.DataFrame, most_variables: int, most_edges: int
+    edges: pd.DataFrame, most_variables: int, most_edges: int | None = None
 ) -> tuple[list[str], pd.DataFrame]:
     """The variables of the first edges, and the edges among them, as far as both limits allow."""
+    most_variables = checked("most_variables", most_variables, Size)
+    most_edges = most_edges or EDGES_PER_VARIABLE * most_variables
     kept: dict[str, None] = {}
     for pair in zip(edges["source"][:most_edges], edges["target"], strict=False):
         if len(kept) + len(set(pair) - kept.keys()) > most_variables:
@@ -29,6 +38,21 @@ def strongest(
         kept.update(dict.fromkeys(pair))
     names = list(kept)
     return names, edges[edges["source"].isin(names) & edges["target"].isin(names)][:most_edges]
+
+
+def featured(network: Network, named: Names | None, most: int) -> tuple[list[str], str]:
+    """The named variables, or those with the strongest edges and a sentence that says so."""
+    if named := checked("variables", named, Names | None):
+        if len(network.data.columns(named)) > MOST_NAMED:
+            raise InputError(f"{len(named):,} variables do not fit. Name {MOST_NAMED} at most.")
+        return named, ""
+    edges = pd.concat([network.selected, network.edges[: most**2]])
+    ranked = [*edges[["source", "target"]].to_numpy().ravel(), *network.variables]
+    best = set(list(dict.fromkeys(ranked))[:most])
+    names = [name for name in network.variables if name in best]
+    if len(names) == len(network.variables):
+        return names, ""
+    return names, f"Of {len(network.variables):,} variables, the {most} with the strongest edges."
 
 
 def omissions(

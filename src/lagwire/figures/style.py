@@ -2,7 +2,7 @@
 
 import io
 import os
-import sys
+import textwrap
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,6 +46,8 @@ def _settings() -> Any:
         "axes.spines.top": False,
         "axes.titlelocation": "left",
         "axes.titlesize": 10,
+        "figure.constrained_layout.h_pad": 0.06,
+        "figure.constrained_layout.w_pad": 0.07,
         "figure.labelsize": 9,
         "figure.titlesize": 11,
         "image.cmap": "cividis",
@@ -82,9 +84,14 @@ class StyledFigure(Figure):
         super().savefig(*arguments, **options)
 
     def _repr_png_(self) -> bytes:
-        picture = io.BytesIO()
-        self.savefig(picture, format="png", dpi=110)
-        return picture.getvalue()
+        return as_png(self)
+
+
+def as_png(sheet: Figure) -> bytes:
+    """A figure at the size of a screen."""
+    picture = io.BytesIO()
+    sheet.savefig(picture, format="png", dpi=110)
+    return picture.getvalue()
 
 
 def figure(width: float, height: float) -> StyledFigure:
@@ -97,9 +104,17 @@ def label(name: object, longest: int = LONGEST_LABEL) -> str:
     return shortened(str(name), longest).replace("$", r"\$")
 
 
-def heading(sheet: Figure, text: str) -> None:
-    """Put a title at the top left."""
-    sheet.suptitle(label(text, sys.maxsize), x=0.01, ha="left", wrap=True)
+def wrapped(text: str, points: float, size: float = 9) -> list[str]:
+    """A user's text in lines of about that width."""
+    return [label(line, len(line)) for line in textwrap.wrap(text, int(points / (0.56 * size)))]
+
+
+def heading(sheet: Figure, title: str, caption: str = "") -> None:
+    """Put a title at the top left, and a caption at the foot."""
+    points = 72 * sheet.get_figwidth()
+    sheet.suptitle("\n".join(wrapped(title, points, 11)), x=0.01, ha="left")
+    if caption:
+        sheet.supxlabel("\n".join(wrapped(caption, points)), x=0.01, ha="left", color=GREY)
 
 
 def check_name(path: Path) -> None:

@@ -1,9 +1,14 @@
 """The wording that the figures and the report share."""
 
 import unicodedata
+from typing import Any
 
+import pandas as pd
+
+from lagwire import methods
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
+from lagwire.errors import InputError
 
 LONGEST_LABEL = 28
 
@@ -26,3 +31,12 @@ def score_name(network: Network) -> str:
 
 def time_label(data: TimeSeries, quantity: str = "Time") -> str:
     return f"{quantity} ({data.time_unit})" if data.time_unit else quantity
+
+
+def derived(network: Network, name: str, offered_by: str, **arguments: Any) -> pd.DataFrame:
+    """A detail that only some methods have, or the advice to use one of those."""
+    method = network.provenance.method
+    if name not in methods.get(method).record.derived:
+        raise InputError(f"{method} gives no such figure. Infer with --method {offered_by}.")
+    table: pd.DataFrame = network.derive(name, **arguments)
+    return table

@@ -1,0 +1,103 @@
+"""The information between one variable and the others, against the lag."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from lagwire.core.network import Network
+from lagwire.errors import InputError
+from lagwire.figures import style
+from lagwire.figures.words import derived
+
+
+@style.styled
+def information_heatmap(result: Network, variable: str | None = None) -> Figure:
+    """Draw a variable's information with each of the others, lag by lag, as a heat map.
+
+    Parameters
+    ----------
+    result
+        A network from `mider` or `emc`.
+    variable
+        By default, the target of the best edge.
+    """
+    table, title, caption = _information(result, variable, most=40)
+    sheet = style.figure(6.4, 2.1 + 0.18 * max(table.shape[1], 5))
+    axes = sheet.add_subplot()
+    cells = axes.pcolormesh(table.index, range(table.shape[1]), table.T, vmin=0, vmax=_top(table))
+    axes.set_yticks(range(table.shape[1]), [style.label(name) for name in table])
+    axes.invert_yaxis()
+    axes.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
+    axes.set_xlabel(_lag_label(result))
+    sheet.colorbar(cells, label=_quantity(result))
+    style.heading(sheet, title, caption)
+    return sheet
+
+
+@style.styled
+def information_surface(result: Network, variable: str | None = None) -> Figure:
+    """Draw a variable's information with the others as a surface, as the MIDER paper does.
+
+    Parameters
+    ----------
+    result
+        A network from `mider` or `emc`.
+    variable
+        By default, the target of the best edge.
+    """
+    table, title, caption = _information(result, variable, most=12)
+    # The highest ridge stands at the back, where it hides nothing.
+    table = table[table.columns[::-1]]
+    sheet = style.figure(7.0, 5.6)
+    axes: Any = sheet.add_subplot(projection="3d")
+    lags, places = np.meshgrid(table.index, range(table.shape[1]))
+    heights = table.T.fillna(0).to_numpy()
+    if min(heights.shape) > 1:
+        mesh = {"rstride": 1, "cstride": 1, "edgecolor": "white", "linewidth": 0.3}
+        axes.plot_surface(lags, places, heights, cmap="cividis", vmin=0, **mesh)
+    else:
+        axes.stem(lags.ravel(), places.ravel(), heights.ravel(), basefmt=" ")
+    axes.set_yticks(range(table.shape[1]), [style.label(name, 16) for name in table], ha="left")
+    axes.tick_params("y", pad=-2)
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
+    axes.set(xlabel=_lag_label(result), zlabel=_quantity(result), zlim=(0, _top(table)))
+    axes.zaxis.set_ticks_position("lower")
+    axes.zaxis.set_label_position("lower")
+    axes.view_init(elev=28, azim=-52)
+    axes.set_box_aspect((4, 5, 2.6), zoom=0.95)
+    style.heading(sheet, title, caption)
+    return sheet
+
+
+def _information(result: Network, variable: str | None, most: int) -> tuple[pd.DataFrame, str, str]:
+    """The most informative variables' columns, best first; a title; and a caption."""
+    if variable is None:
+        variable = next(iter(result.edges["target"]), result.variables[0])
+    table = derived(result, "information", "mider or emc", variable=variable)
+    if table.empty:
+        raise InputError(
+            f"There is no other variable to compare {variable} with. Give two or more."
+        )
+    best = table.max().sort_values(ascending=False, kind="stable").index[:most]
+    caption = f"At each lag, the other variable is read that many steps before {variable}."
+    if len(best) < table.shape[1]:
+        caption += f" Of {table.shape[1]:,} other variables, the {most} most informative."
+    return table[best], f"Mutual information with {variable}", caption
+
+
+def _top(table: pd.DataFrame) -> float:
+    return float(table.fillna(0).to_numpy().max()) or 1.0
+
+
+def _lag_label(result: Network) -> str:
+    data = result.data
+    if data.is_even and data.time_unit:
+        return style.label(f"Lag (steps of {data.step:g} {data.time_unit})", 60)
+    return "Lag (steps)"
+
+
+def _quantity(result: Network) -> str:
+    return "Information (bits)"

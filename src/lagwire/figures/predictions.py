@@ -1,0 +1,97 @@
+"""Observed states against those that the rules predict."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from lagwire.arrays import Floats, Ints
+from lagwire.core.model import BooleanModel
+from lagwire.core.network import Network
+from lagwire.core.rules import evaluate, signs
+from lagwire.core.series import TimeSeries
+from lagwire.estimators.binarise import binarise
+from lagwire.figures import style
+from lagwire.figures.palette import INK
+from lagwire.figures.states import STATE_KEY, draw_states
+from lagwire.figures.strongest import featured
+from lagwire.figures.words import time_label
+from lagwire.formats import model_of
+from lagwire.options import Names
+
+MOST_VARIABLES = 24
+MOST_POINTS = 84
+
+
+@style.styled
+def predicted_states(result: Network, variables: Names | None = None) -> Figure:
+    """Draw the observed on/off states above what the rules predict from each time point before.
+
+    Parameters
+    ----------
+    result
+        A network with rules.
+    variables
+        By default, those with the strongest edges.
+    """
+    model = model_of(result)
+    names, choice = featured(result, variables, MOST_VARIABLES)
+    data = result.data.with_skipped_rows()
+    thresholds = np.array([result.details["thresholds"][name] for name in data.variables])
+    states = binarise(data.values[:MOST_POINTS], thresholds)
+    observed = states[:, data.columns(names)]
+    predicted = np.column_stack([_predicted(model, name, data, states) for name in names])
+    wrong = np.abs(predicted - observed) == 1
+
+    sheet = style.figure(max(5.5, 2 + 0.105 * len(states)), 2.4 + 0.32 * len(names))
+    above, below = sheet.subplots(2, sharex=True)
+    starts = np.flatnonzero(data.position_of_row[: len(states)] == 0)
+    for axes, cells in ((above, observed), (below, predicted)):
+        draw_states(axes, cells, names)
+        for start in starts[1:]:
+            axes.axvline(start - 0.5, color=INK, lw=0.9)
+    above.set_title("Observed")
+    below.set_title("Predicted from the time point before")
+    cross = {"marker": "x", "color": INK, "ms": 4.5, "mew": 1.2, "ls": ""}
+    below.plot(*np.nonzero(wrong), **cross)
+    _mark_time(below, data, starts, len(states))
+    keys = [*STATE_KEY.values(), Line2D([], [], **cross)]
+    above.legend(
+        keys,
+        [*STATE_KEY, "wrong"],
+        ncols=4,
+        loc="lower right",
+        bbox_to_anchor=(1, 1),
+        borderpad=0,
+        handlelength=1,
+        columnspacing=1.2,
+    )
+    scored = int((~np.isnan(predicted + observed)).sum())
+    caption = f"{scored - wrong.sum():,} of the {scored:,} predictions shown are right, "
+    caption += f"on the data that the rules were fitted to. {choice}".strip()
+    if len(states) < len(data.values):
+        caption += f" The first {len(states)} of {len(data.values):,} time points."
+    style.heading(sheet, f"States, and the rules by {result.provenance.method}", caption)
+    return sheet
+
+
+def _predicted(model: BooleanModel, name: str, data: TimeSeries, states: Floats) -> Floats:
+    """A variable's next states; NaN where a series starts or a regulator is missing."""
+    rule, before = model.rules[name], np.roll(states, 1, axis=0)
+    unknown = np.isnan(before[:, data.columns(signs(rule))]).any(axis=1)
+    unknown |= data.position_of_row[: len(states)] == 0
+    value = evaluate(rule, lambda source: before[:, data.columns([source])[0]] == 1)
+    return np.where(unknown, np.nan, value)
+
+
+def _mark_time(axes: Axes, data: TimeSeries, starts: Ints, columns: int) -> None:
+    """Label the series where they start, or a lone series' times, as densely as there is room."""
+    if len(starts) > 1:
+        ticks, texts = starts, [style.label(name, 12) for name in data.series[: len(starts)]]
+    else:
+        ticks, texts = np.arange(columns), [f"{time:.4g}" for time in data.times[:columns]]
+    # A letter is at most as wide as a column.
+    room = (max(map(len, texts)) + 1) * min(1, columns / 36)
+    stride = int(np.ceil(room / np.diff(ticks).min(initial=columns)))
+    axes.set_xticks(ticks[::stride], texts[::stride], ha="left" if len(starts) > 1 else "center")
+    axes.set_xlabel("Series" if len(starts) > 1 else style.label(time_label(data)))
