@@ -54,7 +54,7 @@ MODEL_READERS = {
     ".txt": "lagwire.formats.bnet:read",
     ".sbml": "lagwire.formats.sbml_reader:read",
     ".xml": "lagwire.formats.sbml_reader:read",
-    ".json": "lagwire.formats.result:read_model",
+    ".json": "lagwire.formats.result:read",
 }
 
 
@@ -104,9 +104,14 @@ def load(path: str | os.PathLike[str]) -> Network:
 
 def read_model(path: str | os.PathLike[str]) -> BooleanModel:
     """Read a Boolean model from `.bnet`, SBML-qual (`.sbml`, `.xml`) or a saved `.json` result."""
-    reader = by_ending(Path(path), MODEL_READERS, "model format")
-    model: BooleanModel = pkgutil.resolve_name(reader)(Path(path))
-    return model
+    return model_of(load_any(Path(path)))
+
+
+def load_any(path: Path) -> BooleanModel | Network:
+    """Open a model's file or a saved result."""
+    reader = by_ending(path, MODEL_READERS, "format of a saved result or a model")
+    content: BooleanModel | Network = pkgutil.resolve_name(reader)(path)
+    return content
 
 
 def model_of(source: BooleanModel | Network) -> BooleanModel:

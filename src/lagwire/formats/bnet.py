@@ -12,6 +12,7 @@ from lagwire.errors import InputError, listing
 from lagwire.formats.identifiers import identifiers
 from lagwire.formats.logic import RuleError
 from lagwire.formats.rule_text import CONSTANTS, NAME, parse_rule
+from lagwire.reading import read_text
 
 _HEADER = re.compile(r"(?i)targets?\s*,\s*(factor|function)s?(\s*,\s*probabilities)?")
 _ORIGINAL_NAME = re.compile(r'#\s*name:\s*(\w+)\s*=\s*(".*")')
@@ -29,8 +30,6 @@ def write(model: BooleanModel, path: Path) -> None:
 
 
 def read(path: Path) -> BooleanModel:
-    from lagwire.reading import read_text
-
     return parse(read_text(path), source=str(path))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from collections.abc import Mapping
 from dataclasses import fields
 from pathlib import Path
@@ -15,7 +16,6 @@ from lagwire.core.network import EDGE_COLUMNS, Network, Provenance
 from lagwire.core.rules import And, Not, Or
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError
-from lagwire.formats import model_of
 
 FORMAT = "lagwire-result"
 FORMAT_VERSION = 1
@@ -24,6 +24,7 @@ FORMAT_VERSION = 1
 _RECORDS: dict[str, Any] = {
     kind.__name__: kind for kind in (Network, Provenance, TimeSeries, BooleanModel, Not, And, Or)
 }
+_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
 
 def write(network: Network, path: Path) -> None:
@@ -36,25 +37,44 @@ def read(path: Path) -> Network:
     remedy = "Give a file that `lagwire infer -o result.json` wrote."
     try:
         document = json.loads(path.read_bytes())
-        if document["format"] != FORMAT:
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise ValueError("it is another kind of JSON")
         if document["format_version"] <= FORMAT_VERSION:
-            network = _decode(document["network"])
-            if not isinstance(network, Network) or tuple(network.edges)[:6] != EDGE_COLUMNS:
-                raise ValueError("it holds no edge table")
-            return network
+            return _checked(_decode(document["network"]))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. {remedy}") from error
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path} is not a whole lagwire result ({error}). {remedy}") from error
+    except _DAMAGE as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)[:200]
+        raise InputError(f"{path} is not a whole lagwire result ({cause}). {remedy}") from error
     raise InputError(
         f"{path} has format version {document['format_version']}, and this lagwire reads up to "
         f"{FORMAT_VERSION}. Upgrade lagwire."
     )
 
 
-def read_model(path: Path) -> BooleanModel:
-    return model_of(read(path))
+def _checked(network: Any) -> Network:
+    """Refuse parts that do not fit together, before they fail somewhere else."""
+    if not isinstance(network, Network) or tuple(network.edges.columns)[:6] != EDGE_COLUMNS:
+        raise ValueError("it holds no edge table")
+    edges, provenance = network.edges, network.provenance
+    if "".join(edges[name].dtype.kind for name in EDGE_COLUMNS[2:]) != "fbif":
+        raise ValueError("a column of the edge table has the wrong type")
+    if not all(edges[end].isin(network.variables).all() for end in EDGE_COLUMNS[:2]):
+        raise ValueError("an edge names a variable that the data lack")
+    if network.model is not None and set(network.model.variables) != set(network.variables):
+        raise ValueError("the rules and the data have different variables")
+    kinds = (
+        (network.data, TimeSeries),
+        (provenance.method, str),
+        (provenance.options, dict),
+        (network.details, dict),
+        (network.notes, tuple),
+        (network.directed, bool),
+    )
+    for part, kind in kinds:
+        if not isinstance(part, kind):
+            raise ValueError(f"a {type(part).__name__} stands in place of a {kind.__name__}")
+    return network
 
 
 def _encode(value: Any) -> Any:
@@ -65,6 +85,8 @@ def _encode(value: Any) -> Any:
             return {"$": "float", "value": str(value)}
         case None | bool() | int() | float() | str():
             return value
+        case os.PathLike():
+            return os.fspath(value)
         case list():
             return [_encode(item) for item in value]
         case tuple():
@@ -95,7 +117,9 @@ def _encode(value: Any) -> Any:
 
 
 def _column(column: Any) -> dict[str, Any]:
-    cells = _cells(column.to_numpy())
+    # Among pandas' own types, such as whole numbers with gaps, null stands for any gap.
+    is_numpy = isinstance(column.dtype, np.dtype)
+    cells = _cells(column.to_numpy() if is_numpy else column.to_numpy(object, na_value=None))
     return {"name": _encode(column.name), "dtype": str(column.dtype), "values": cells}
 
 
@@ -109,7 +133,8 @@ def _cells(array: Any) -> Any:
 
 def _decode(value: Any) -> Any:
     if isinstance(value, list):
-        return [_decode(item) if isinstance(item, list | dict) else item for item in value]
+        is_plain = {list, dict}.isdisjoint(map(type, value))
+        return value if is_plain else [_decode(item) for item in value]
     if not isinstance(value, dict):
         return value
     parts = {key: _decode(item) for key, item in value.items() if key != "$"}
@@ -136,7 +161,8 @@ def _decode(value: Any) -> Any:
             columns = (
                 pd.Series(cells["values"], dtype=cells["dtype"]) for cells in parts["columns"]
             )
-            table = pd.DataFrame(dict(enumerate(columns)))
-            return table.set_axis(parts["index"]).set_axis(parts["header"], axis="columns")
+            index = parts["index"]
+            aligned = {place: column.set_axis(index) for place, column in enumerate(columns)}
+            return pd.DataFrame(aligned, index=index).set_axis(parts["header"], axis="columns")
         case kind:
             return _RECORDS[kind](**parts)

@@ -1,0 +1,48 @@
+"""Follow given states to the cycles that they end in."""
+
+import numpy as np
+
+from lagwire.arrays import Flags, Ints
+from lagwire.dynamics import kernels
+from lagwire.dynamics.circuit import Circuit
+from lagwire.dynamics.limits import Limits
+
+LANES = 1024
+_GATE_WORDS_AT_ONCE = 2**23
+
+
+def settle(circuit: Circuit, starts: Flags, limits: Limits, longest: int) -> tuple[Flags, Ints]:
+    """For each start, the first state of its cycle in dictionary order, and the cycle's length.
+
+    The length is 0 where the time ran out, or where `longest` steps showed no return.
+    This is Brent's method: save the state, and wait for it twice as long each time.
+    """
+    count, words = len(circuit.outputs), -(-len(starts) // 64)
+    lanes = np.resize(starts, (64 * words, count))
+    nodes = np.zeros((circuit.nodes, words), dtype=np.uint64)
+    state = nodes[1 : count + 1]
+    state[:] = np.ascontiguousarray(np.packbits(lanes.T, axis=1, bitorder="little")).view("<u8")
+    least = state.copy()
+    pending = ~np.zeros(words, dtype=np.uint64)
+    periods = np.zeros(len(lanes), dtype=np.int64)
+    chunk = max(1, _GATE_WORDS_AT_ONCE // (circuit.nodes * max(words, 8)))
+    wait = 8
+    while pending.any() and wait <= longest and limits.seconds_left:
+        saved = state.copy()
+        least = (least & ~pending) | (saved & pending)
+        for step in range(0, wait, chunk):
+            stop = min(step + chunk, wait)
+            kernels.seek_cycles(*circuit, nodes, saved, least, pending, periods, step, stop)
+            if not (pending.any() and limits.seconds_left):
+                break
+        wait *= 2
+    firsts = np.unpackbits(least.astype("<u8").view(np.uint8), axis=1, bitorder="little")
+    return firsts.T[: len(starts)].astype(np.bool_), periods[: len(starts)]
+
+
+def states_from(circuit: Circuit, first: Flags, count: int) -> Flags:
+    """A state and its successors, `count` in all."""
+    states = np.tile(first, (count, 1))
+    if count > 1:
+        kernels.trace(*circuit, states)
+    return states

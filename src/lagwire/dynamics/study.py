@@ -1,0 +1,105 @@
+"""What `attractors` and `knockout_screen` share: a model, others drawn beside it, and limits."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from typing import TypeVar
+
+from lagwire import methods
+from lagwire.core.model import BooleanModel
+from lagwire.core.network import Network
+from lagwire.dynamics.found import Attractors
+from lagwire.dynamics.limits import GiB, Limits, Seconds, most_states
+from lagwire.dynamics.trajectories import Update, held_values
+from lagwire.errors import InputError
+from lagwire.formats import model_of
+from lagwire.options import Count, Names, Whole, checked
+from lagwire.running.budget import free_memory
+
+T = TypeVar("T")
+
+# Among many searches, none may take more than this share of the time limit.
+_SHARE_PER_SEARCH = 0.1
+
+
+def can_draw(source: BooleanModel | Network) -> bool:
+    """Whether other models can be drawn that fit the data about as well."""
+    return (
+        isinstance(source, Network)
+        and "models" in methods.get(source.provenance.method).record.derived
+    )
+
+
+class Study:
+    """The checked options of one call. Its clock starts once the kernels are compiled."""
+
+    def __init__(
+        self,
+        source: BooleanModel | Network,
+        *,
+        update: Update,
+        knock_out: Names | None,
+        overexpress: Names | None,
+        draws: int,
+        max_attractors: int,
+        time_limit: float,
+        memory_limit: float,
+        seed: int,
+    ) -> None:
+        self.source = source
+        self.held = held_values(knock_out, overexpress)
+        self.model = model_of(source).fix(self.held)
+        self.update = checked("update", update, Update)
+        self.seed = checked("seed", seed, Whole)
+        self.draws = checked("draws", draws, Whole)
+        self.seconds = checked("time_limit", time_limit, Seconds)
+        memory = min(checked("memory_limit", memory_limit, GiB) * 2**30, 0.8 * free_memory())
+        most = checked("max_attractors", max_attractors, Count)
+        if not self.model.variables:
+            raise InputError("The model has no variables. Give it at least one rule.")
+        if self.draws and not can_draw(source):
+            raise InputError(
+                "--draws needs a result whose rules are uncertain or tied, such as the .json of "
+                "posterior or bestfit. This is a single model, so leave the option out."
+            )
+        if self.update == "synchronous":
+            from lagwire.dynamics.synchronous import warm_up
+
+            warm_up()
+        self.limits = Limits(time.monotonic() + self.seconds, memory, most)
+
+    def search(self, model: BooleanModel, share: float = _SHARE_PER_SEARCH) -> Attractors:
+        """One model's attractors, within that share of the time limit."""
+        limits = self.limits.within(share * self.seconds)
+        if self.update == "synchronous":
+            from lagwire.dynamics import synchronous
+
+            result = synchronous.search(model, limits, self.seed)
+        else:
+            from lagwire.dynamics import asynchronous
+
+            result = asynchronous.search(model, limits)
+        if all(attractor.is_listed for attractor in result):
+            return result
+        cut = f"Only {most_states(len(model.variables)):,} states of any one attractor are listed."
+        return replace(result, notes=(*result.notes, cut))
+
+    def over_draws(self, analyse: Callable[[BooleanModel], T]) -> Iterator[T]:
+        """Analyse the drawn models until the time is up. Equal models are analysed once."""
+        if not (isinstance(self.source, Network) and self.draws and self.limits.seconds_left):
+            return
+        known: dict[Hashable, T] = {}
+        for drawn in self.source.derive("models", count=self.draws, seed=self.seed):
+            rules = {name: self.held.get(name, drawn.rules[name]) for name in self.model.variables}
+            if (key := tuple(rules.values())) not in known:
+                known[key] = analyse(BooleanModel(rules))
+                if not self.limits.seconds_left:
+                    return
+            yield known[key]
+
+    def notes_on_draws(self, done: int) -> tuple[str, ...]:
+        if done == self.draws:
+            return ()
+        return (f"Only {done:,} of {self.draws:,} drawn models were searched within --time-limit.",)
