@@ -35,6 +35,9 @@ def edges_of(path):
         ("upstream,downstream,real\nA,B,TRUE\nB,C,TRUE\nA,C,FALSE\n", UNSIGNED),
         ("A\tB\t+\nA\tB\t-\nB\tC\t+-\n", UNSIGNED),
         ("Gene1\tGene2\nGene2\tGene3\n", {("Gene1", "Gene2", 0), ("Gene2", "Gene3", 0)}),
+        ("source\ttarget\nsource\tTF\n", {("source", "TF", 0)}),
+        ("TF\tto\t1\nA\tB\t\u22121\n", {("TF", "to", 1), ("A", "B", -1)}),
+        ('"from" "to" "sign"\n"1" "A" "B" 1\n"2" "B" "C" -1\n', SIGNED),
         ("NA\t001\n001\tnull\n", {("NA", "001", 0), ("001", "null", 0)}),
     ],
 )
@@ -61,6 +64,7 @@ def test_other_tools_rankings_are_read(saved, header):
     [
         ("A\nB\n", "no list of edges"),
         ("A\tB\t1\nB\t\t1\n", "edge 2 lacks"),
+        ("A\tB\tn/a\nB\tC\t1\n", "edge 1 has 'n/a'"),
         ("A\tB\t1\nB\tC\tperhaps\n", "edge 2 has 'perhaps'"),
     ],
 )

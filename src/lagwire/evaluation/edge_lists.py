@@ -12,7 +12,9 @@ import pandas as pd
 import lagwire
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
-from lagwire.errors import InputError
+from lagwire.errors import InputError, listing
+from lagwire.reading import read_table
+from lagwire.reading.cells import decimal_mark, is_number, number
 
 Edges: TypeAlias = Network | BooleanModel | pd.DataFrame | str | os.PathLike[str]
 
@@ -32,7 +34,7 @@ _SIGNS = {
     **dict.fromkeys(["-", "\u2212", "-|", "repression", "represses", "repressor", "down"], -1),
     **dict.fromkeys(["inhibition", "inhibits", "inhibitor", "negative"], -1),
 }
-_FLAGS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_FLAGS = {"yes": 1.0, "no": 0.0}
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class EdgeList:
     table: pd.DataFrame
     names: frozenset[str]
     notes: tuple[str, ...] = ()
+    # False for a bare ranking, which does not say where its good edges end.
+    has_selection: bool = True
 
     @property
     def selected(self) -> pd.DataFrame:
@@ -65,9 +69,9 @@ def opened(edges: Edges) -> Network | BooleanModel | pd.DataFrame:
         return lagwire.load(name)
     if ending in MODEL_ENDINGS:
         return lagwire.read_model(name)
-    from lagwire.reading import read_table
-
-    table = _under_header(read_table(name, header=False))
+    table = read_table(name, header=False)
+    if _starts_with_header(table):
+        table = read_table(name)
     if ending == ".sif" and table.shape[1] == 3:
         table = table.set_axis(["source", "interaction", "target"], axis="columns")
         table = table[table["target"] != ""]
@@ -105,19 +109,17 @@ def edge_list(edges: Edges, *, ranked: bool) -> EdgeList:
     table = pd.DataFrame({"source": source, "target": target, "score": 1.0, "sign": 0})
     table["selected"] = True
     notes = []
+    if "third" in columns:
+        columns["sign" if _numbers(columns["third"]).isna().all() else "score"] = columns["third"]
     if "sign" in columns:
         table["sign"] = _signs(columns["sign"])
-    values = columns.get("score", columns.get("third"))
-    if values is not None and "third" in columns and _numbers(values).isna().all():
-        table["sign"] = _signs(values)
-    elif values is not None and ranked:
+        unsigned = columns["sign"][table["sign"] == 0].dropna().astype(str).unique()
+        if odd := [word for word in unsigned if not _is_value(word)]:
+            notes.append(f"{origin}: edges marked {listing(odd, 4)} are taken to have no sign.")
+    values = columns.get("score")
+    if values is not None and ranked:
         table["score"] = _all_numbers(values, origin, "a score")
         table["selected"] = table["score"] != 0
-        if "selected" not in columns and not table["score"].isin([0, 1]).all():
-            notes.append(
-                f"{origin} has no `selected` column, so all edges with a score other than 0 count "
-                "as selected. Use --threshold to select fewer."
-            )
     elif values is not None:
         numbers = _all_numbers(values, origin, "1 for an edge and 0 for none")
         table["selected"] = numbers != 0
@@ -126,27 +128,31 @@ def edge_list(edges: Edges, *, ranked: bool) -> EdgeList:
             table["sign"] = _signs(values)
     if "selected" in columns:
         table["selected"] = _all_numbers(columns["selected"], origin, "true or false") != 0
-    return EdgeList(table, frozenset(source.unique()) | frozenset(target.unique()), tuple(notes))
+    names = frozenset(source.unique()) | frozenset(target.unique())
+    has_selection = "selected" in columns or bool(table["score"].isin([0, 1]).all())
+    return EdgeList(table, names, tuple(notes), has_selection)
 
 
 def _plain(heading: object) -> str:
     return re.sub("[^a-z0-9]", "", str(heading).lower())
 
 
-def _under_header(rows: pd.DataFrame) -> pd.DataFrame:
-    """Name the columns by the first row, if that is a header and not an edge."""
-    if rows.empty:
-        return rows
+def _starts_with_header(rows: pd.DataFrame) -> bool:
+    """Whether the first row names the columns, or is already an edge."""
     first, body = rows.iloc[0], rows.iloc[1:]
-    # BEELINE's header is Gene1 and Gene2, which may also be genes: those come up again.
-    ends = [cell for cell in first if _plain(cell) in _HEADINGS["source"].split()]
-    ends += [cell for cell in first if _plain(cell) in _HEADINGS["target"].split()]
-    is_header = bool(ends) and not body.isin(ends).any(axis=None)
-    if rows.shape[1] > 2 and len(body):
-        third = rows.iloc[:100, 2]
-        is_value = _numbers(third).notna() | (_signs(third) != 0) | third.isin(["", "?", "+-"])
-        is_header |= not is_value.iloc[0] and is_value.iloc[1:].all()
-    return body.set_axis(list(first), axis="columns") if is_header else rows
+    is_value = [_is_value(cell) for cell in rows.iloc[:100, 2:3].to_numpy().ravel()]
+    if any(is_value[:1]):
+        return False
+    # BEELINE's header is Gene1 and Gene2. Where those are genes, they come up again.
+    recurs = bool(body.iloc[:, :2].isin(list(first[:2])).any(axis=None))
+    headings = set(map(_plain, first))
+    if all(headings.intersection(_HEADINGS[end].split()) for end in ("source", "target")):
+        return not (recurs and "gene1" in headings and len(first) == 2)
+    return len(is_value) > 1 and all(is_value[1:]) and not recurs
+
+
+def _is_value(cell: str) -> bool:
+    return cell.lower() in (*_SIGNS, *_FLAGS, "+-") or number(cell) is not None or is_number(cell)
 
 
 def _columns(table: pd.DataFrame, origin: str) -> dict[str, Any]:
@@ -182,8 +188,12 @@ def _numbers(cells: pd.Series) -> pd.Series:
     """NaN where a cell is neither a number, nor true or false."""
     if pd.api.types.is_numeric_dtype(cells):
         return cells.astype(float)
-    text = cells.astype(str).str.strip().str.lower().str.replace("\u2212", "-")
-    return pd.to_numeric(text.str.replace(",", "."), errors="coerce").fillna(text.map(_FLAGS))
+    text = cells.astype(str)
+    plain = pd.to_numeric(text, errors="coerce")
+    words = text[plain.isna()].dropna().unique()
+    mark = decimal_mark(words[:1000], "The edges", ";")
+    known = {word: _FLAGS.get(word.lower(), number(word, mark)) for word in words}
+    return plain.astype(float).fillna(text.map(known).astype(float))
 
 
 def _all_numbers(cells: pd.Series, origin: str, wanted: str) -> pd.Series:

@@ -100,9 +100,13 @@ def evaluate(
     inferred, reference = edge_list(network, ranked=True), edge_list(truth, ranked=False)
     names, notes = _match(inferred, reference, shared_names)
     table = inferred.table
-    if threshold is None:
-        notes += inferred.notes
-    else:
+    notes += [*inferred.notes, *reference.notes]
+    if threshold is None and not inferred.has_selection:
+        notes.append(
+            "The edges have no `selected` column, so all with a score other than 0 count as "
+            "selected. Use --threshold to select fewer."
+        )
+    if threshold is not None:
         table = table.assign(selected=table["score"] >= threshold)
     if directed and isinstance(network, Network) and not network.directed:
         notes.append("The method gives no direction. Use --undirected to score it without.")
