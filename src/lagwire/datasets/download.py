@@ -69,11 +69,10 @@ def _download(file: str, address: str, sha256: str) -> Path:
     pooch.get_logger().setLevel(logging.WARNING)
     try:
         return Path(pooch.retrieve(address, sha256, name.name, folder, downloader=download))
-    except (ValueError, KeyError, zipfile.BadZipFile) as error:
-        cause, failure = "what came is not the published file", error
-    except OSError as error:
-        cause, failure = error.strerror or type(error).__name__, error
-    raise InputError(
-        f"Cannot download {address}: {cause}. "
-        f"Try again, or save it as {file} in a folder and name that folder in {FOLDER_VARIABLE}."
-    ) from failure
+    except (OSError, ValueError, KeyError, zipfile.BadZipFile) as error:
+        failed = isinstance(error, OSError)
+        cause = f"it failed with {type(error).__name__}" if failed else "not the published file"
+        raise InputError(
+            f"Cannot download {address}: {cause}. Try again, "
+            f"or save it as {file} in a folder and name that folder in {FOLDER_VARIABLE}."
+        ) from error

@@ -54,7 +54,7 @@ class Evaluation:
         """Values, `chance` levels, counts and `notes`, as JSON can hold them."""
         table = self.to_frame().set_index("measure").replace(np.nan, None)
         return {
-            **table["value"].to_dict(),
+            **dict(zip(self.measures, table["value"], strict=True)),
             "chance": table["chance"].to_dict(),
             **self.counts._asdict(),
             "notes": list(self.notes),
@@ -170,7 +170,7 @@ def _by_pair(
         source, target = np.minimum(source, target), np.maximum(source, target)
     counts = (source >= 0) & (target >= 0) & ((source != target) | self_edges)
     numbered = edges[["score", "selected", "sign"]].assign(pair=source * len(names) + target)
-    return numbered[counts].sort_values("score", ascending=False, kind="stable")
+    return numbered.loc[np.asarray(counts)].sort_values("score", ascending=False, kind="stable")
 
 
 def _dynamics(network: Network | BooleanModel | pd.DataFrame, data: Any) -> dict[str, Measure]:
