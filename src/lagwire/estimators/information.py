@@ -28,3 +28,9 @@ def entropy(cells: float, whole: float, samples: int, q: float) -> float:
 def information(cells: float, rows: float, columns: float, whole: float, samples: int) -> float:
     """Shannon's mutual information from the summed terms of a table's cells and margins."""
     return max(0.0, (cells + whole - rows - columns) / samples) if samples else 0.0
+
+
+@inlined
+def tsallis_information(weighted_cells: float, whole: float, samples: int, q: float) -> float:
+    """Tsallis's, from the sum of each cell's term times (row total x column total) ** (1 - q)."""
+    return max(0.0, (weighted_cells * whole / samples**2 - 1) / (q - 1)) if samples else 0.0

@@ -1,0 +1,98 @@
+"""MIDER's steps after the map: which partners lower a variable's entropy, and who drives whom."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lagwire.arrays import Floats, Ints
+from lagwire.estimators.conditional import Conditioner
+from lagwire.estimators.significance import p_value
+from lagwire.methods.common.job import Job
+from lagwire.methods.common.lagged import Lagged, tiles
+
+# Entropies that differ by less are equal but for rounding.
+ROUNDING = 1e-12
+_PICK = {"target": int, "round": int, "partner": int, "strength": float, "p_value": float}
+_PAIRS_PER_CHUNK = 64
+
+
+class _Search(NamedTuple):
+    lagged: Lagged
+    sources: Ints
+    rounds: int
+
+
+def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
+    """A row per target and round: the partner that lowers its entropy most, and by what share.
+
+    The p-value allows for the choice among the candidates, and for the number of such choices.
+    """
+    search = _Search(lagged, np.flatnonzero(job.candidates), rounds)
+    parts = job.map(_pick, search, chunk=lagged.chunk, label="entropy reduction") if rounds else []
+    picks = pd.DataFrame([row for part in parts for row in part], columns=list(_PICK)).astype(_PICK)
+    choices = len(search.sources) - job.candidates[picks["target"]] - (picks["round"] - 1)
+    best_of_many = (picks["p_value"] * choices).to_numpy()
+    return picks.assign(p_value=_false_discovery(best_of_many, len(job.targets) * rounds))
+
+
+def _false_discovery(p_values: Floats, tests: int) -> Floats:
+    """Benjamini and Hochberg's adjustment. The tests that were never reached count as failed."""
+    order = np.argsort(p_values)
+    scaled = p_values[order] * tests / np.arange(1, len(order) + 1)
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.minimum.accumulate(scaled[::-1])[::-1].clip(max=1)
+    return adjusted
+
+
+def _pick(search: _Search, targets: Ints) -> list[tuple[int, int, int, float, float]]:
+    lagged, sources, rounds = search
+    levels, rows = lagged.levels, lagged.rows
+    entropies = lagged.measures(targets, targets, 0).target_entropy.diagonal()
+    first_round = np.hstack(
+        [lagged.tested(lagged.measures(sources[tile], targets, 0)) for tile in tiles(len(sources))]
+    )
+    conditioners = [Conditioner(given, rows, rows, q=lagged.q) for given in range(rounds)]
+    prepared = conditioners[0].prepare(levels[sources])
+    picks = []
+    for target, entropy, drops in zip(targets, entropies, first_round, strict=True):
+        known, free = [target], sources != target
+        for number, conditioner in enumerate(conditioners, start=1):
+            if number > 1:
+                drops = conditioner.drops(prepared, levels[known])
+            best = np.argmax(drops * free > (drops * free).max() - ROUNDING)
+            if not free[best] or drops[best] <= ROUNDING:
+                break
+            chance = p_value(conditioner, levels[[sources[best], *known]], lagged.series)
+            picks.append((target, number, sources[best], drops[best] / entropy, chance))
+            known.append(sources[best])
+            free[best] = False
+    return picks
+
+
+def transfer_entropies(
+    job: Job, lagged: Lagged, sources: Ints, targets: Ints, lags: Ints
+) -> Floats:
+    """H(Y now | Y before) - H(Y now | Y before, X before) of each pair, at a lag of at least 1."""
+    pairs = np.column_stack([sources, targets, np.maximum(lags, 1)])
+    parts = job.map(
+        _transfer,
+        (lagged, pairs),
+        over=np.arange(len(pairs)),
+        chunk=_PAIRS_PER_CHUNK,
+        label="direction",
+    )
+    return np.concatenate([np.empty(0), *parts])
+
+
+def _transfer(shared: tuple[Lagged, Ints], numbers: Ints) -> Floats:
+    lagged, pairs = shared[0], shared[1][numbers]
+    transfer = np.empty(len(pairs))
+    for lag in np.unique(pairs[:, 2]):
+        later = lagged.later(lag)
+        conditioner = Conditioner(1, len(later), lagged.rows, q=lagged.q)
+        rows = np.stack([later - lag, later, later - lag])
+        for number in np.flatnonzero(pairs[:, 2] == lag):
+            variables = lagged.levels[pairs[number, [0, 1, 1], None], rows]
+            _, _, transfer[number] = conditioner.partition(variables)
+    return transfer
