@@ -17,11 +17,6 @@ def table(pairs, sign=1):
     return pd.DataFrame(list(pairs), columns=["source", "target"]).assign(sign=sign)
 
 
-def along(route, count=60):
-    t = np.linspace(0, 1, count)[:, None]
-    return np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ route.curve
-
-
 def assert_apart(boxes):
     for a, b in combinations(range(len(boxes.names)), 2):
         assert (abs(boxes.centres[a] - boxes.centres[b]) > boxes.halves[a] + boxes.halves[b]).any()
@@ -40,7 +35,7 @@ def test_boxes_never_overlap_and_each_edge_joins_its_own_two(data, names):
         assert boxes.clearance(path.tips[0][0], everyone)[target] < 12
     corner, size = extent(boxes, paths)
     for path in paths:
-        assert ((along(path) >= corner) & (along(path) <= corner + size)).all()
+        assert ((path.points(60) >= corner) & (path.points(60) <= corner + size)).all()
 
 
 @pytest.mark.parametrize(
@@ -55,14 +50,14 @@ def test_edges_go_round_other_boxes():
     network = planted(100)
     boxes = arrange(network.variables, network.selected)
     paths = routes(boxes, network.selected, [1.0] * len(network.selected), directed=True)
-    under = [boxes.clearance(along(path), np.arange(100)).min() < -1 for path in paths]
+    under = [boxes.clearance(path.points(60), np.arange(100)).min() < -1 for path in paths]
     assert np.mean(under) < 0.05
 
 
 def test_opposite_edges_do_not_hide_each_other():
     edges = table([("A", "B"), ("B", "A")])
     there, back = routes(arrange(["A", "B"], edges), edges, [1.0, 1.0], directed=True)
-    assert np.linalg.norm(along(there)[30] - along(back)[30]) > 8
+    assert np.linalg.norm(there.points(60)[30] - back.points(60)[30]) > 8
 
 
 @pytest.mark.parametrize("directed", [True, False])

@@ -52,7 +52,7 @@ def command(
     reference
         For reference and precision-recall: the true network, in any form that `evaluate` reads.
     variable
-        For surface and heatmap: whose information to draw. By default, the best edge's target.
+        For surface and heatmap: whose information to draw. By default, the best edge's source.
     variables
         For series and states: names with commas between them, or a file with one a line.
     most_variables
@@ -68,7 +68,7 @@ def command(
         "most_variables": most_variables,
     }
     options = {name: value for name, value in options.items() if value is not None}
-    draw = _curves if kind == "precision-recall" else getattr(figures, KINDS[kind])
+    draw: Any = _curves if kind == "precision-recall" else getattr(figures, KINDS[kind])
     takes = inspect.signature(draw).parameters
     for name in options.keys() - takes.keys():
         raise InputError(f"--kind {kind} has no use for {flag(name)}. Leave that option out.")

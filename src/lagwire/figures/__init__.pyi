@@ -1,5 +1,6 @@
 from . import notebook as notebook
 from . import style as style
+from .basins import attractors as attractors
 from .comparison import against_reference as against_reference
 from .curves import precision_recall as precision_recall
 from .distances import distance_map as distance_map

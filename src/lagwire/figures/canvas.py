@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import BoxStyle, FancyBboxPatch, PathPatch, Polygon
+from matplotlib.patches import FancyBboxPatch, PathPatch, Polygon
 from matplotlib.path import Path
 
 from lagwire.figures import style
@@ -68,8 +68,9 @@ def canvas(
 def draw_boxes(axes: Axes, boxes: Boxes) -> None:
     """Draw each variable's box, with its name inside."""
     for name, centre, half in zip(boxes.names, boxes.centres, boxes.halves, strict=True):
-        corners = BoxStyle("round", pad=0, rounding_size=half[1])
-        box = FancyBboxPatch(tuple(centre - half), *2 * half, corners, fc=PALE, ec=GREY, lw=0.7)
+        corners = f"round,pad=0,rounding_size={half[1]}"
+        box = FancyBboxPatch(tuple(centre - half), 2 * half[0], 2 * half[1], corners)
+        box.set(facecolor=PALE, edgecolor=GREY, linewidth=0.7)
         axes.add_artist(box)
         x, y = centre
         axes.text(x, y + 0.35 * FONT_SIZE, style.label(name), ha="center", size=FONT_SIZE)

@@ -1,14 +1,16 @@
 """The distance map of `mider`, `emc` and `cmc`."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lagwire.arrays import Floats
 from lagwire.core.network import Network
+from lagwire.errors import InputError
 from lagwire.figures import style
 from lagwire.figures.canvas import Stroke, canvas, signed
 from lagwire.figures.layout import FONT_SIZE, Boxes, text_width
-from lagwire.figures.palette import GREY, INK, RULE
+from lagwire.figures.palette import GREY, INK
 from lagwire.figures.routes import Route, routes, sample
 from lagwire.figures.strongest import Size, omissions, once_each, strongest
 from lagwire.figures.words import derived, shortened
@@ -31,56 +33,58 @@ def distance_map(result: Network, *, most_variables: Size = 120) -> Figure:
     method, directed = result.provenance.method, result.directed
     places = derived(result, "map", "mider, emc or cmc")
     selected = once_each(result.selected, directed=directed)
-    names, edges = strongest(selected, most_variables)
-    if len(places) <= most_variables:
-        names = list(places.index)
+    mapped = selected[selected[["source", "target"]].isin(places.index).all(axis=1)]
+    names, edges = strongest(mapped, most_variables)
+    if len(places) <= most_variables or not names:
+        names = list(places.index[:most_variables])
+    if not names:
+        raise InputError("No variable varies, so there is nothing to map. Give other data.")
     points = places.loc[names, ["x", "y"]].to_numpy()
-    span = (np.ptp(points, axis=0).max() if names else 0) or 1.0
-    scale = (300 + 50 * np.sqrt(len(names))) / span
+    span = np.ptp(points, axis=0).max() or 1.0
+    scale = (260 + 50 * np.sqrt(len(names))) / span
     dots = Boxes(names, points * scale, np.full((len(names), 2), DOT))
+
     best = edges["score"].max()
-    paths = routes(
-        dots, edges, (WIDEST * edges["score"] / best).clip(0.3).tolist(), directed=directed
-    )
+    widths = (WIDEST * edges["score"] / best).fillna(0).clip(0.3).tolist()
+    paths = routes(dots, edges, widths, directed=directed)
     strokes, key = signed(paths, edges, directed=directed)
     measure = "entropy reduction" if method == "mider" else "score"
     for share in (1, 0.25) if len(edges) else ():
-        key[f"{measure} {share * best:.2g}"] = Stroke(
-            sample(0, share * WIDEST, directed=False), GREY
-        )
-    unit = float(f"{span / 5:.1g}")
-    labels, middles = _labels(dots, paths), [dots.centres]
-    corner = np.vstack([*middles, labels.centres - labels.halves, [[0, 0]]]).min(axis=0) - [0, 14]
-    everything = Boxes(
-        [],
-        np.vstack([*middles, labels.centres, corner]),
-        np.vstack([dots.halves, labels.halves, [0, 0]]),
+        line = sample(0, share * WIDEST, directed=False)
+        key[f"{measure} {share * best:.2g}"] = Stroke(line, GREY)
+
+    labels = _labels(dots, paths)
+    centres, halves = (
+        np.vstack([dots.centres, labels.centres]),
+        np.vstack([dots.halves, labels.halves]),
     )
-    caption = (
-        "Related variables lie close together. Two dimensions only approximate the distances. "
-    )
+    # The scale bar lies above all else.
+    left, top = (centres - halves).min(axis=0) - [0, 14]
+    everything = Boxes([], np.vstack([centres, [left, top]]), np.vstack([halves, [0, 0]]))
+    caption = "Related variables lie close together, as far as two dimensions allow. "
     caption += omissions(names, len(edges), result.variables, len(selected))
     sheet, axes = canvas(everything, strokes, key, f"Distance map by {method}", caption)
-    axes.plot(corner[0] + np.array([0, unit * scale]), [corner[1]] * 2, color=INK, lw=1, marker="|")
-    axes.text(
-        corner[0] + unit * scale + 6, corner[1], f"distance {unit:g}", va="center", color=GREY
-    )
+    unit = float(f"{span / 5:.1g}")
+    axes.plot([left, left + unit * scale], [top, top], color=INK, lw=1, marker="|")
+    axes.text(left + unit * scale + 6, top, f"distance {unit:g}", va="center", color=GREY)
+    _draw_dots(axes, dots, labels)
+    return sheet
+
+
+def _draw_dots(axes: Axes, dots: Boxes, labels: Boxes) -> None:
+    """Draw the dots and their names, with a thin line to a name that had to move away."""
     axes.plot(*dots.centres.T, "o", color=INK, mec="white", ms=2 * DOT + 1)
-    for name, dot, centre, half in zip(
-        names, dots.centres, labels.centres, labels.halves, strict=True
-    ):
-        axes.text(*centre, style.label(name), ha="center", va="center_baseline", size=FONT_SIZE)
+    for number, name in enumerate(dots.names):
+        dot, centre, half = dots.centres[number], labels.centres[number], labels.halves[number]
+        axes.text(centre[0], centre[1], style.label(name), ha="center", va="center_baseline")
         nearest = np.clip(dot, centre - half, centre + half)
         if np.hypot(*(nearest - dot)) > 3 * DOT:
-            axes.plot(*np.column_stack([dot, nearest]), color=RULE, lw=0.7, zorder=0)
-    return sheet
+            axes.plot(*np.column_stack([dot, nearest]), color=GREY, lw=0.5, zorder=0)
 
 
 def _labels(dots: Boxes, paths: list[Route]) -> Boxes:
     """For each dot, the nearest place for its name that covers no dot or name, and few lines."""
-    t = np.linspace(0, 1, 40)[:, None]
-    along = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
-    lines = np.vstack([np.empty((0, 2)), *(along @ path.curve for path in paths)])
+    lines = np.vstack([np.empty((0, 2)), *(path.points(40) for path in paths)])
     turns = np.linspace(0, 2 * np.pi, 16, endpoint=False)
     ways = np.column_stack([np.cos(turns), np.sin(turns)])
     centres, halves = dots.centres, dots.halves

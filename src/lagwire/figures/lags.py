@@ -22,7 +22,7 @@ def information_heatmap(result: Network, variable: str | None = None) -> Figure:
     result
         A network from `mider` or `emc`.
     variable
-        By default, the target of the best edge.
+        By default, the source of the best edge.
     """
     table, title, caption = _information(result, variable, most=40)
     sheet = style.figure(6.4, 2.1 + 0.18 * max(table.shape[1], 5))
@@ -46,12 +46,12 @@ def information_surface(result: Network, variable: str | None = None) -> Figure:
     result
         A network from `mider` or `emc`.
     variable
-        By default, the target of the best edge.
+        By default, the source of the best edge.
     """
-    table, title, caption = _information(result, variable, most=12)
+    table, title, caption = _information(result, variable, most=10)
     # The highest ridge stands at the back, where it hides nothing.
     table = table[table.columns[::-1]]
-    sheet = style.figure(7.0, 5.6)
+    sheet = style.figure(7.0, 5.2)
     axes: Any = sheet.add_subplot(projection="3d")
     lags, places = np.meshgrid(table.index, range(table.shape[1]))
     heights = table.T.fillna(0).to_numpy()
@@ -60,14 +60,17 @@ def information_surface(result: Network, variable: str | None = None) -> Figure:
         axes.plot_surface(lags, places, heights, cmap="cividis", vmin=0, **mesh)
     else:
         axes.stem(lags.ravel(), places.ravel(), heights.ravel(), basefmt=" ")
-    axes.set_yticks(range(table.shape[1]), [style.label(name, 16) for name in table], ha="left")
+    names = [style.label(name, 16) for name in table]
+    axes.set_yticks(
+        range(len(names)), names, ha="left", va="center", rotation=-20, rotation_mode="anchor"
+    )
     axes.tick_params("y", pad=-2)
     axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     axes.set(xlabel=_lag_label(result), zlabel=_quantity(result), zlim=(0, _top(table)))
     axes.zaxis.set_ticks_position("lower")
     axes.zaxis.set_label_position("lower")
     axes.view_init(elev=28, azim=-52)
-    axes.set_box_aspect((4, 5, 2.6), zoom=0.95)
+    axes.set_box_aspect((4, 5, 2.6), zoom=1.02)
     style.heading(sheet, title, caption)
     return sheet
 
@@ -75,14 +78,16 @@ def information_surface(result: Network, variable: str | None = None) -> Figure:
 def _information(result: Network, variable: str | None, most: int) -> tuple[pd.DataFrame, str, str]:
     """The most informative variables' columns, best first; a title; and a caption."""
     if variable is None:
-        variable = next(iter(result.edges["target"]), result.variables[0])
+        variable = next(iter(result.edges["source"]), result.variables[0])
     table = derived(result, "information", "mider or emc", variable=variable)
     if table.empty:
         raise InputError(
             f"There is no other variable to compare {variable} with. Give two or more."
         )
     best = table.max().sort_values(ascending=False, kind="stable").index[:most]
-    caption = f"At each lag, the other variable is read that many steps before {variable}."
+    caption = f"At each lag, the other variable is read that many steps after {variable}."
+    if (table == 0).any(axis=None):
+        caption += " Information that chance could explain counts as none."
     if len(best) < table.shape[1]:
         caption += f" Of {table.shape[1]:,} other variables, the {most} most informative."
     return table[best], f"Mutual information with {variable}", caption
@@ -100,4 +105,7 @@ def _lag_label(result: Network) -> str:
 
 
 def _quantity(result: Network) -> str:
-    return "Information (bits)"
+    options = result.provenance.options
+    if options["normalisation"] != "none":
+        return f"Information ({options['normalisation'].title()})"
+    return "Information (bits)" if options["q"] == 1 else f"Information (q = {options['q']:g})"

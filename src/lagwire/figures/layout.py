@@ -1,6 +1,6 @@
 """Where the variables go, each in a box that holds its name. In points, with y pointing down."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +8,16 @@ import pandas as pd
 from scipy.sparse.csgraph import connected_components, shortest_path
 
 from lagwire.arrays import Floats, Ints
+from lagwire.figures.untangle import untangle
 from lagwire.figures.words import shortened
 
 FONT_SIZE = 9.0
 HALF_HEIGHT = 8.5
-# Between boxes, room for an arrowhead or a loop.
-GAP = 20.0
+# Between boxes, room for an arrowhead; and more for a loop.
+GAP, LOOP = 20.0, 7.0
+# Drawings are wider than high, as names and screens are.
 ASPECT = 1.35
+STRETCH = np.array([1.12, 0.9])
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,10 @@ def arrange(names: Sequence[str], edges: pd.DataFrame) -> Boxes:
     halves = np.column_stack([np.maximum(widths / 2 + 6, 12), np.full(len(names), HALF_HEIGHT)])
     linked = np.zeros((len(names), len(names)), dtype=np.bool_)
     linked[*_ends(names, edges).T] = True
+    # Dense networks are drawn larger, so that their tips stay apart.
+    airiness = np.interp((linked.sum() - linked.trace()) / max(len(names), 1), [1.2, 3], [1, 1.45])
     linked |= linked.T
+    room = halves + GAP / 2 + np.outer(linked.diagonal(), [0, LOOP])
     np.fill_diagonal(linked, False)
     part_of = connected_components(linked)[1]
     by_size = np.argsort(-np.bincount(part_of), kind="stable")
@@ -67,11 +73,14 @@ def arrange(names: Sequence[str], edges: pd.DataFrame) -> Boxes:
             among = linked[np.ix_(part, part)]
             # Edges are longer where many meet, which leaves room around hubs.
             crowd = np.sqrt(np.minimum(among.sum(axis=0), 36))
-            lengths = among * (4 + 2 * halves[part, 0].mean() + 11 * (crowd + crowd[:, None]))
-            spread = _unfold(shortest_path(lengths)) * [1, 0.8]
-            centres[part] = _separate(spread, halves[part] + GAP / 2)
+            lengths = among * (8 + 1.4 * halves[part, 0].mean() + 11 * (crowd + crowd[:, None]))
+            distances = shortest_path(airiness * lengths)
+            pairs, squeezed = np.argwhere(np.triu(among)), room[part] / STRETCH
+            tries = [untangle(start, squeezed, pairs, distances) for start in _unfolded(distances)]
+            best = min(tries, key=lambda attempt: attempt[0])[1]
+            centres[part] = _separate(best * STRETCH, room[part])
     if parts:
-        _pack(parts, centres, halves + GAP / 2)
+        _pack(parts, centres, room)
     return Boxes(names, centres, halves)
 
 
@@ -81,7 +90,7 @@ def _ends(names: Sequence[str], edges: pd.DataFrame) -> Ints:
     return np.array([(number[a], number[b]) for a, b in pairs], dtype=np.int64).reshape(-1, 2)
 
 
-def _unfold(distances: Floats) -> Floats:
+def _unfolded(distances: Floats) -> Iterator[Floats]:
     """Points that keep these distances as well as they can, by stress majorisation."""
     count = len(distances)
     inverse = np.divide(1, distances, out=np.zeros_like(distances), where=distances > 0)
@@ -91,19 +100,14 @@ def _unfold(distances: Floats) -> Floats:
     spreads, axes = np.linalg.eigh(-0.5 * centring @ distances**2 @ centring)
     classical = axes[:, -2:] * np.sqrt(np.abs(spreads[-2:]))
     noise = np.random.default_rng(0)
-    tries = []
     # Small graphs are cheap, and their tangles show most, so they get several starts.
-    for shake in (0.01, 0.5, 1.0, 2.0)[: 4 if 4 < count <= 40 else 1]:
-        points = (classical + shake * distances.mean() * noise.normal(size=(count, 2))) @ [1, 1j]
-        for _ in range(120):
-            apart = np.abs(points[:, None] - points) + 1e-9
-            pull = inverse / apart
-            flat = np.column_stack([points.real, points.imag])
-            points = solver @ (pull.sum(axis=1)[:, None] * flat - pull @ flat) @ [1, 1j]
-        tries.append(((weights * (apart - distances) ** 2).sum(), flat))
-    best = min(tries, key=lambda attempt: attempt[0])[1]
-    lying: Floats = best @ np.linalg.eigh(best.T @ best)[1][:, ::-1]
-    return lying
+    for shake in (0.01, 0.5, 1, 1, 2, 2)[: 6 if 4 < count <= 16 else 1]:
+        points = classical + shake * distances.mean() * noise.normal(size=(count, 2))
+        for _ in range(100):
+            pull = inverse / (np.abs(points @ [1, 1j] - (points @ [1, 1j])[:, None]) + 1e-9)
+            points = solver @ (pull.sum(axis=1)[:, None] * points - pull @ points)
+        # Turned so that the long axis lies level.
+        yield points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
 
 
 def _separate(centres: Floats, halves: Floats) -> Floats:
@@ -127,7 +131,8 @@ def _pack(parts: list[Ints], centres: Floats, halves: Floats) -> None:
     """Move each part to the highest free place on the page, as in Tetris."""
     corners = [(centres[part] - halves[part]).min(axis=0) for part in parts]
     sizes = np.array([(centres[part] + halves[part]).max(axis=0) for part in parts]) - corners
-    page = max(sizes[:, 0].max(), np.sqrt(ASPECT * 1.1 * sizes.prod(axis=1).sum()), 300)
+    widest, page = sizes[:, 0].max(), max(np.sqrt(ASPECT * sizes.prod(axis=1).sum()), 320)
+    page = page if page > 1.25 * widest else max(widest, 320)
     filled = np.zeros(int(page) + 2)
     for part, corner, (width, height) in zip(parts, corners, sizes, strict=True):
         span = int(width) + 1

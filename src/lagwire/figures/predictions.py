@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
 from lagwire.arrays import Floats, Ints
 from lagwire.core.model import BooleanModel
@@ -52,10 +51,9 @@ def predicted_states(result: Network, variables: Names | None = None) -> Figure:
             axes.axvline(start - 0.5, color=INK, lw=0.9)
     above.set_title("Observed")
     below.set_title("Predicted from the time point before")
-    cross = {"marker": "x", "color": INK, "ms": 4.5, "mew": 1.2, "ls": ""}
-    below.plot(*np.nonzero(wrong), **cross)
+    crosses = below.plot(*np.nonzero(wrong), "x", color=INK, ms=4.5, mew=1.2)
     _mark_time(below, data, starts, len(states))
-    keys = [*STATE_KEY.values(), Line2D([], [], **cross)]
+    keys = [*STATE_KEY.values(), *crosses]
     above.legend(
         keys,
         [*STATE_KEY, "wrong"],

@@ -38,6 +38,12 @@ class Route(NamedTuple):
     hollow: bool
     width: float
 
+    def points(self, count: int) -> Floats:
+        """Points along the curve, both ends included."""
+        t = np.linspace(0, 1, count)[:, None]
+        weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+        return np.asarray(weights @ self.curve)
+
 
 def routes(
     boxes: Boxes, edges: pd.DataFrame, widths: Sequence[float], *, directed: bool
@@ -95,8 +101,8 @@ def sign_key(edges: pd.DataFrame, *, directed: bool) -> list[tuple[int, str, Rou
 
 def extent(boxes: Boxes, paths: Sequence[Route], margin: float = 10) -> tuple[Floats, Floats]:
     """The top left corner and the size of a drawing."""
-    middles = [[1 / 8, 3 / 8, 3 / 8, 1 / 8] @ path.curve for path in paths]
-    points = np.vstack([boxes.centres - boxes.halves, boxes.centres + boxes.halves, *middles])
+    lines = [path.points(9) for path in paths]
+    points = np.vstack([boxes.centres - boxes.halves, boxes.centres + boxes.halves, *lines])
     if not len(points):
         return np.zeros(2), np.full(2, 2.0 * margin)
     return points.min(axis=0) - margin, np.ptp(points, axis=0) + 2 * margin
@@ -112,7 +118,11 @@ def _clearest(
     boxes: Boxes, a: int, b: int, swings: Floats, docked: list[list[Floats]]
 ) -> tuple[float, Floats]:
     """The swing that best avoids other boxes and other edges' tips, and its curve."""
-    start, end = boxes.centres[a], boxes.centres[b]
+    # On a wide box, edges aim off centre, towards their other end.
+    slack = boxes.halves[[a, b], 0] - boxes.halves[[a, b], 1]
+    way = boxes.centres[b] - boxes.centres[a]
+    lean = 0.8 * way[0] / (np.hypot(*way) + 1e-9)
+    start, end = boxes.centres[[a, b]] + np.outer(slack * [lean, -lean], [1, 0])
     length = np.hypot(*(end - start)) + 1e-9
     sideways = (end - start)[::-1] * [1, -1] / length
     controls = (start + end) / 2 + 2 * swings[:, None] * sideways
@@ -120,7 +130,7 @@ def _clearest(
     def blossom(s: Floats, t: Floats, control: Floats) -> Floats:
         """The quadratic curve's point where s = t; otherwise, a control point of that piece."""
         s, t = s[..., None], t[..., None]
-        return (1 - s) * (1 - t) * start + (s + t - 2 * s * t) * control + s * t * end
+        return np.asarray((1 - s) * (1 - t) * start + (s + t - 2 * s * t) * control + s * t * end)
 
     steps = np.linspace(0, 1, int(np.clip(length / 8, 24, 64)))
     lines = blossom(steps, steps, controls[:, None])
@@ -136,7 +146,7 @@ def _clearest(
     for box, cut in zip((a, b), cuts, strict=True):
         if docked[box]:
             offsets = blossom(cut, cut, controls)[:, None] - docked[box]
-            cost += 0.5 * np.maximum(9 - np.linalg.norm(offsets, axis=2).min(axis=1), 0)
+            cost += 0.8 * np.maximum(10 - np.linalg.norm(offsets, axis=2).min(axis=1), 0)
     best = cost.argmin()
     first, last = cuts[0][best], cuts[1][best]
     piece = blossom(np.array([first, first, last]), np.array([first, last, last]), controls[best])

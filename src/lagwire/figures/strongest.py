@@ -76,4 +76,4 @@ def widths(network: Network, edges: pd.DataFrame) -> list[float]:
     scale = (finite.min(initial=0), finite.max(initial=1e-12))
     if gives_probabilities(network):
         scale = (0, 1)
-    return [float(width) for width in np.interp(np.nan_to_num(scores), scale, (0.5, 2.0))]
+    return [float(width) for width in np.interp(np.nan_to_num(scores), scale, (0.4, 1.7))]
