@@ -23,8 +23,8 @@ def main() -> None:
     graph = aeon.AsynchronousGraph(network)
 
     def report(states: Any, size: int, activity: Any = None) -> None:
-        values = (state.to_named_dict() for state in islice(states, request["states"]))
-        rows = ["".join("01"[value[name]] for name in names) for value in values]
+        listed = islice(states, request["states"])
+        rows = ["".join(["01"[on] for on in state.values()]) for state in listed]
         print(json.dumps({"states": rows, "size": hex(size), "activity": activity}), flush=True)
 
     # Fixed points are quick to find, so a search that is cut short still has them.

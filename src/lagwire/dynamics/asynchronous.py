@@ -40,7 +40,7 @@ def search(model: BooleanModel, limits: Limits) -> Attractors:
         answer.seek(0)
         found = [_attractor(line) for line in answer if line.endswith(b"\n")]
     if len(found) > limits.attractors:
-        stop = "it reached --max-attractors"
+        stop = f"there are over {limits.attractors:,} attractors (--max-attractors)"
     leading = sorted(found[: limits.attractors], key=lambda one: (one.size, bytes(one.states[0])))
     notes = (f"The search was cut short: {stop}.",) if stop else ()
     return Attractors(model.variables, "asynchronous", tuple(leading), not stop, notes=notes)

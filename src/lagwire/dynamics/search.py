@@ -10,7 +10,7 @@ import numpy as np
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.dynamics.found import Attractor, Attractors
-from lagwire.dynamics.limits import GiB, Seconds
+from lagwire.dynamics.limits import MOST_VALUES, GiB, Seconds
 from lagwire.dynamics.study import Study
 from lagwire.dynamics.trajectories import Update
 from lagwire.options import Count, Names, Whole
@@ -22,8 +22,8 @@ def attractors(
     update: Update = "synchronous",
     knock_out: Names | None = None,
     overexpress: Names | None = None,
-    draws: Whole = 0,
-    max_attractors: Count = 1000,
+    draws: Whole | None = None,
+    max_attractors: Count = 10_000,
     time_limit: Seconds = 60,
     memory_limit: GiB = 2,
     seed: Whole = 0,
@@ -45,7 +45,7 @@ def attractors(
         Variables to hold on.
     draws
         How many models to draw from a result's uncertain or tied rules, to report the share that
-        supports each finding.
+        supports each finding. By default 100, where the method offers them.
     max_attractors
         The most attractors to list.
     time_limit
@@ -66,21 +66,24 @@ def attractors(
         memory_limit=memory_limit,
         seed=seed,
     )
-    result = study.search(study.model, share=0.5 if draws else 1)
-    return _with_support(result, study) if draws else result
+    result = study.search(study.model, share=0.5 if study.draws else 1)
+    return _with_support(result, study) if study.draws else result
 
 
 def _with_support(result: Attractors, study: Study) -> Attractors:
     own = {attractor.key(): attractor for attractor in result}
     others: dict[Hashable, Attractor] = {}
+    room = MOST_VALUES
 
     def analyse(model: BooleanModel) -> tuple[dict[Hashable, float], bool]:
+        nonlocal room
         drawn = study.search(model)
         basins = {}
         for attractor in drawn:
             basins[key := attractor.key()] = attractor.basin
-            if key not in own and len(others) < study.limits.attractors:
-                others.setdefault(key, attractor)
+            if key not in own and key not in others and room > 0:
+                others[key] = attractor
+                room -= max(attractor.states.size, MOST_VALUES // study.limits.attractors)
         if not drawn.complete and own:
             basins |= dict.fromkeys(_confirmed(model, own, result.update) - basins.keys(), 0.0)
         return {key: basins[key] for key in basins if key in own or key in others}, drawn.complete
@@ -95,8 +98,8 @@ def _with_support(result: Attractors, study: Study) -> Attractors:
         return replace(result, notes=notes)
     if not all(complete for _, complete in searches):
         notes += ("Some drawn models were searched in part, so a support may be too low.",)
-    if len(others) == study.limits.attractors:
-        notes += ("The list of attractors of drawn models stops at --max-attractors.",)
+    if room <= 0:
+        notes += ("The drawn models have more attractors than can be listed.",)
     alternatives = [
         replace(attractor, support=len(shares[key]) / len(searches), basin=fmean(shares[key]))
         for key, attractor in others.items()

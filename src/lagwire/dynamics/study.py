@@ -11,7 +11,7 @@ from lagwire import methods
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.dynamics.found import Attractors
-from lagwire.dynamics.limits import GiB, Limits, Seconds, most_states
+from lagwire.dynamics.limits import MOST_VALUES, GiB, Limits, Seconds, most_states
 from lagwire.dynamics.trajectories import Update, held_values
 from lagwire.errors import InputError
 from lagwire.formats import model_of
@@ -20,6 +20,7 @@ from lagwire.running.budget import free_memory
 
 T = TypeVar("T")
 
+_DRAWS = 100
 # Among many searches, none may take more than this share of the time limit.
 _SHARE_PER_SEARCH = 0.1
 
@@ -42,7 +43,7 @@ class Study:
         update: Update,
         knock_out: Names | None,
         overexpress: Names | None,
-        draws: int,
+        draws: int | None,
         max_attractors: int,
         time_limit: float,
         memory_limit: float,
@@ -53,7 +54,7 @@ class Study:
         self.model = model_of(source).fix(self.held)
         self.update = checked("update", update, Update)
         self.seed = checked("seed", seed, Whole)
-        self.draws = checked("draws", draws, Whole)
+        self.draws = _DRAWS * can_draw(source) if draws is None else checked("draws", draws, Whole)
         self.seconds = checked("time_limit", time_limit, Seconds)
         memory = min(checked("memory_limit", memory_limit, GiB) * 2**30, 0.8 * free_memory())
         most = checked("max_attractors", max_attractors, Count)
@@ -68,6 +69,7 @@ class Study:
             from lagwire.dynamics.synchronous import warm_up
 
             warm_up()
+        most = min(most, MOST_VALUES // len(self.model.variables))
         self.limits = Limits(time.monotonic() + self.seconds, memory, most)
 
     def search(self, model: BooleanModel, share: float = _SHARE_PER_SEARCH) -> Attractors:

@@ -93,8 +93,8 @@ def _sampled(model: BooleanModel, circuit: Circuit, limits: Limits, seed: int) -
                 f"By a solver, the model has exactly {counted(len(points), 'fixed point')}."
             )
         else:
-            limit = "--max-attractors" if len(points) == limits.attractors else "--time-limit"
-            notes.append(f"The solver's search for fixed points stopped at {limit}.")
+            why = "there are more" if len(points) == limits.attractors else "its time was up"
+            notes.append(f"The solver stopped at {counted(len(points), 'fixed point')}: {why}.")
     ranked = sorted(shares, key=lambda cycle: (cycle not in proved, -shares[cycle], cycle))
     leading = {cycle: shares[cycle] for cycle in ranked[: limits.attractors]}
     found, cuts = _listed(circuit, leading, len(shares))
@@ -118,10 +118,10 @@ def _listed(
         first = np.unpackbits(np.frombuffer(cycle.first, dtype=np.uint8), count=variables) == 1
         states = states_from(circuit, first, min(cycle.length, most_states(variables)))
         found.append(Attractor(states, cycle.length, shares[cycle], states.mean(axis=0)))
-        if (room := room - states.size) <= 0:
+        if (room := room - states.size) < variables:
             break
     if len(found) == count:
         return tuple(found), ()
-    remedy = "" if room <= 0 else " Raise --max-attractors for more."
+    remedy = "" if room < variables else " Raise --max-attractors for more."
     cut = f"Of {count:,} attractors found, the leading {len(found):,} are listed."
     return tuple(found), (cut + remedy,)
