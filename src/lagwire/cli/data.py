@@ -3,13 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from lagwire.cli.output import say
 from lagwire.cli.signatures import Options
 from lagwire.core.series import TimeSeries
+from lagwire.preparation import prepare
 from lagwire.reading import read
+from lagwire.reading.summary import one_line
 
-DATA_OPTIONS = (Options(read, "Reading"),)
+_READING, _PREPARING = DATA_OPTIONS = Options(read, "Reading"), Options(prepare, "Preparing")
 
 
 def load_data(files: Sequence[str], options: Mapping[str, Any]) -> TimeSeries:
     """Read and prepare the data as the command line asks, and say how they were understood."""
-    return read(files[0], **DATA_OPTIONS[0].values(options))
+    data = read(list(files), **_READING.values(options))
+    say(one_line(data))
+    return prepare(data, **_PREPARING.values(options))

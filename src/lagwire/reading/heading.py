@@ -35,14 +35,12 @@ def first_table_row(rows: Rows) -> int:
     return counts.index(most)
 
 
-def padded(row: Sequence[str], below: Rows) -> list[str]:
-    """The header, as wide as the rows below it. R leaves out the cell above its row names."""
+def aligned(row: Sequence[str], below: Rows) -> list[str]:
+    """The header, in line with the rows below it. R leaves out the cell above its row names."""
     names = _uncommented(row)
     rows = [later for later in below if _filled(later) > 1]
     is_short = bool(rows) and all(len(later) == len(names) + 1 for later in rows)
-    if is_short and any(later[-1] for later in rows):
-        return ["", *names]
-    return names + [""] * (max(map(len, rows), default=0) - len(names))
+    return ["", *names] if is_short and any(later[-1] for later in rows) else names
 
 
 def find_heading(rows: Rows) -> Heading:
@@ -53,7 +51,7 @@ def find_heading(rows: Rows) -> Heading:
     body = first + 1
     while body < len(rows) - 1 and _describes_columns(rows[body], rows[first], rows[body + 1 :]):
         body += 1
-    heads = [padded(row, rows[body:]) for row in rows[first:body] if any(row)]
+    heads = [aligned(row, rows[body:]) for row in rows[first:body] if any(row)]
     names = max(heads, key=lambda row: (Role.TIME in map(role, row), len(set(row) - {""})))
     heads.remove(names)
     if first and any(rows[first - 1][1:]):

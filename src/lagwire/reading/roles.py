@@ -23,7 +23,10 @@ _UNIT = "|".join(UNITS)
 _SUFFIX = "(id|ids|name|names|no|nr|number|label)?"
 _TIME = rf"(elapsed|sampling|sample|incubation)?(time|zeit|temps|tiempo|tempo)(in)?({_UNIT})?"
 _SURE = {
-    Role.TIME: rf"{_TIME}|times|time(point|stamp|step)s?({_UNIT})?|zeitpunkt|date(time)?|datum",
+    Role.TIME: (
+        rf"{_TIME}|times|time(point|stamp|step)s?({_UNIT})?|zeitpunkt|date(time)?|datum"
+        "|(second|minute|hour|day|week)s?"
+    ),
     Role.PSEUDOTIME: r".*pseudotime.*|latenttime",
     Role.SERIES: rf"((pre)?(simulation|equilibration)?condition|series|trajectory){_SUFFIX}",
     Role.REPLICATE: rf"(bio|biological|tech|technical)?replicate{_SUFFIX}",
@@ -38,10 +41,10 @@ _SURE = {
 }
 # These also name genes (runt is `run`, a helicase is `rep`, brachyury is `T`) or measurements.
 _POSSIBLE = {
-    Role.TIME: rf"t({_UNIT})?|{_UNIT}|tp|step|elapsed|year|month|hpi|dpi|hpf|zt|generation|age",
+    Role.TIME: "t|t?(ms|secs?|mins?|h|hrs?)|tp|step|elapsed|year|month|[hd]p[if]|zt|generation|age",
     Role.SERIES: (
         "(cond|run|experiment|strain|treatment|genotype|group|subject|patient|individual|donor|dose"
-        rf"|agent|tissue|cellline|branch|lineage|protocol|genotypevariation){_SUFFIX}"
+        rf"|agent|tissue|cellline|branch|lineage|protocol|mouse|animal|culture|well){_SUFFIX}"
     ),
     Role.REPLICATE: rf"((bio|tech)?rep|repl|repeat|batch){_SUFFIX}",
     Role.VARIABLE: r"species|target|marker|node|var",

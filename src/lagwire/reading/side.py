@@ -8,7 +8,7 @@ import pandas as pd
 from lagwire.errors import InputError
 from lagwire.reading import cells, dialect, limits
 from lagwire.reading.files import FilePath, opened, read_text
-from lagwire.reading.heading import first_table_row, padded
+from lagwire.reading.heading import first_table_row, aligned
 
 _HEAD = 100
 _FILE_NAME = re.compile(r"[^,]*\.(txt|tsv|csv|list|xlsx|gz)", re.IGNORECASE)
@@ -27,7 +27,7 @@ def read_table(path: FilePath, header: bool = True) -> pd.DataFrame:
     rest = [row for row in rest if not row[0].startswith("#")]
     width = max(map(len, [top, *rest]))
     limits.check_cells(str(path), width * len(rest), bytes_each=100)
-    rows = [padded(top, rest[:_HEAD]) if header else top, *rest]
+    rows = [aligned(top, rest[:_HEAD]) if header else top, *rest]
     table = pd.DataFrame([row + [""] * (width - len(row)) for row in rows], dtype=str)
     table = table.loc[:, (table != "").any()]
     names = list(table.iloc[0]) if header else list(range(table.shape[1]))

@@ -58,3 +58,8 @@ def _area(sheet: IO[bytes]) -> int:
                 digits = enumerate(reversed(letters))
                 columns = max(columns, sum((code - 64) * 26**place for place, code in digits))
     return rows * columns
+
+
+def holds_numbers(rows: Sequence[Sequence[Any]]) -> bool:
+    """Whether a sheet has a block of numbers, and so is more than notes."""
+    return sum(sum(isinstance(cell, float | int) for cell in row) > 1 for row in rows[:200]) > 1

@@ -1,0 +1,240 @@
+"""From labelled samples to series: order them, split them and average their replicates."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lagwire.arrays import Floats, Ints
+from lagwire.core.series import TimeSeries
+from lagwire.errors import InputError, counted, listing
+from lagwire.reading import limits
+from lagwire.reading.labels import Labels, Samples
+from lagwire.reading.runs import series_by_time
+from lagwire.reading.settings import Settings
+from lagwire.reading.times import converted
+from lagwire.reading.units import SECONDS
+from lagwire.reading.words import Words, groups, joined, occurrence, unique_names
+
+_FEWEST_WINDOWS = 10
+
+
+def assemble(samples: Samples, settings: Settings) -> TimeSeries:
+    labels, count = samples.labels, samples.values.shape[0]
+    notes = samples.notes + labels.notes
+    if count < 2:
+        raise InputError(
+            f"{samples.source} has only {counted(count, 'sample')}. "
+            "A time series needs a row (or a column) for each of several time points."
+        )
+    if settings.series_length is not None:
+        labels.series = {"--series-length": _blocks(samples, settings.series_length)}
+    if labels.branches:
+        rows, series, times = _windows(labels, settings.windows, notes)
+    else:
+        rows = np.arange(count)
+        times = _times(samples, settings, notes)
+        series = _series(labels, times, settings)
+    order = np.lexsort((times, series.codes))
+    rows, codes, times = rows[order], series.codes[order], times[order]
+    is_new = np.append(True, (np.diff(codes) != 0) | (np.diff(times) != 0))
+    point = np.cumsum(is_new) - 1
+    lengths, sizes = np.bincount(codes[is_new]), np.bincount(point)
+    _check_lengths(samples.source, series.levels, lengths, notes)
+    if sizes.max() > 1 and not labels.branches:
+        notes.append("Replicates are averaged. --replicates separate keeps them as series.")
+    layout = {
+        **samples.layout,
+        "time_from": labels.time_from,
+        "series_from": list(labels.series),
+        "samples": count,
+        "replicates": [[int(own.min()), int(own.max())] for own in _split(sizes, lengths)],
+    }
+    return TimeSeries(
+        _means(samples, rows, point),
+        samples.variables,
+        times=times[is_new],
+        lengths=lengths,
+        series=series.levels,
+        time_unit=labels.unit,
+        source=samples.source,
+        layout=layout,
+        notes=notes,
+        copy=False,
+    )
+
+
+def _split(items: Any, lengths: Any) -> list[Any]:
+    return np.split(items, np.cumsum(lengths)[:-1])
+
+
+def _blocks(samples: Samples, given: Any) -> Words:
+    """The series of each sample, from one length for all or from a length for each."""
+    count = samples.values.shape[0]
+    words = given.split(",") if isinstance(given, str) else np.ravel(given).astype(str).tolist()
+    lengths = [int(word) if word.strip().isdecimal() else 0 for word in words]
+    if len(lengths) == 1 and lengths[0]:
+        lengths *= count // lengths[0]
+    if sum(lengths) != count or min(lengths) < 1:
+        raise InputError(
+            f"--series-length {','.join(words)} does not divide the {count:,} samples of "
+            f"{samples.source}. Give one length that does, or each series' length, with commas."
+        )
+    return Words.of(np.repeat(np.arange(len(lengths)) + 1, lengths))
+
+
+def _times(samples: Samples, settings: Settings, notes: list[str]) -> Floats:
+    """The time of each sample. Where there are no labels, this also finds the series."""
+    labels, blank = samples.labels, samples.after_blank
+    is_unlabelled = not labels.series and not labels.replicates
+    blocks = np.zeros(samples.values.shape[0], np.int64) if blank is None else np.cumsum(blank)
+    has_blocks = blocks[-1] > 0 and np.bincount(blocks).min() > 1
+    if labels.times is None:
+        if is_unlabelled and has_blocks:
+            labels.series["empty rows"] = Words.of(blocks + 1)
+        if samples.layout["variables_in"] != "array" or np.less(*samples.values.shape):
+            notes.append(_no_times(samples))
+        return occurrence(groups(np.zeros_like(blocks), *labels.keys)).astype(np.float64)
+    if is_unlabelled and settings.replicates != "average":
+        runs = series_by_time(labels.times, samples.source, blank)
+        if runs.any():
+            labels.series["times that restart"] = Words.of(runs + 1)
+        elif has_blocks:
+            notes.append(
+                "The times run on across empty rows, so this is one series. "
+                "--series-length splits it."
+            )
+    if not (labels.series or labels.replicates) and (np.diff(labels.times) < 0).any():
+        notes.append("The samples were out of order, and are now sorted by time.")
+    return labels.times
+
+
+def _no_times(samples: Samples) -> str:
+    side = "columns" if samples.layout["variables_in"] == "rows" else "rows"
+    if samples.labels.series:
+        return f"No times were found, so the {side} of each series are taken in order as its steps."
+    return (
+        f"No times were found, so the {samples.values.shape[0]:,} {side} are taken in order as one "
+        "series. Otherwise, give --time-column, --samples, --series-length or --layout."
+    )
+
+
+def _series(labels: Labels, times: Floats, settings: Settings) -> Words:
+    parts = list(labels.series.values())
+    if settings.replicates == "separate":
+        parts += labels.replicates.values()
+        labels.series |= labels.replicates
+        if (repeat := occurrence(groups(times, *(part.codes for part in parts)))).any():
+            parts.append(Words.of(repeat + 1))
+            labels.series["equal times"] = parts[-1]
+    return joined(parts) if parts else Words(np.zeros(len(times), dtype=np.int64), ["1"])
+
+
+def _windows(labels: Labels, count: int | None, notes: list[str]) -> tuple[Ints, Words, Floats]:
+    """Pool each branch's cells into windows of equal size, at their mean pseudotime.
+
+    Returns a cell, a series and a time for each place that a cell has on a branch.
+    """
+    pseudotimes = np.array(list(labels.branches.values()), dtype=np.float64)
+    branch, cells = np.nonzero(~np.isnan(pseudotimes))
+    if not len(cells):
+        raise InputError("No cell has a pseudotime. Check --pseudotime.")
+    parts = [words.take(cells) for words in labels.series.values()]
+    if len(labels.branches) > 1 or not parts:
+        parts.insert(0, Words(branch, list(labels.branches)))
+        labels.series = {"branches": parts[0], **labels.series}
+    series, times = joined(parts), pseudotimes[branch, cells]
+    for code in range(len(series.levels)):
+        own = times[series.codes == code]
+        # More windows show more of the course, and fuller windows show it with less noise.
+        windows = min(len(own), count or max(_FEWEST_WINDOWS, round(len(own) ** 0.5)))
+        window = np.searchsorted(np.sort(own), own) * windows // len(own)
+        times[series.codes == code] = pd.Series(own).groupby(window).transform("mean")
+    notes.append(
+        f"Pooled {len(np.unique(cells)):,} cells into {groups(series.codes, times).max() + 1:,} "
+        "windows of pseudotime. --windows sets the number in each series."
+    )
+    if lacking := pseudotimes.shape[1] - len(np.unique(cells)):
+        notes.append(f"Left out {counted(lacking, 'cell')} with no pseudotime.")
+    return cells, series, times
+
+
+def _check_lengths(source: str, names: Sequence[str], lengths: Ints, notes: list[str]) -> None:
+    if lengths.max() < 2:
+        raise InputError(
+            f"{source}: no series ({listing(names, 3)}) has more than one time point. Check the "
+            "times, or say what marks a series with --series-columns, --pattern or --samples."
+        )
+    if lone := [name for name, length in zip(names, lengths, strict=True) if length == 1]:
+        notes.append(f"Series with one time point, which show no change: {listing(lone)}.")
+
+
+def _means(samples: Samples, rows: Ints, point: Ints) -> Floats:
+    """The mean of the rows of each time point, skipping gaps."""
+    values, points = samples.values, int(point[-1]) + 1
+    if not isinstance(values, np.ndarray):
+        from scipy.sparse import csr_array
+
+        limits.check_cells(samples.source, points * values.shape[1])
+        members = csr_array((np.ones(len(rows)), (point, rows)), shape=(points, values.shape[0]))
+        return np.asarray((members @ values).toarray() / np.bincount(point)[:, None])
+    if points == len(rows):
+        return values if np.array_equal(rows, np.arange(len(values))) else values[rows]
+    means = np.empty((points, values.shape[1]))
+    width = max(1, 2**20 // len(rows))
+    for start in range(0, values.shape[1], width):
+        block = pd.DataFrame(values[rows, start : start + width], dtype=np.float64, copy=False)
+        means[:, start : start + width] = block.groupby(point).mean()
+    return means
+
+
+def join(parts: Sequence[TimeSeries], names: Sequence[str]) -> TimeSeries:
+    """The series of several files or sheets as one set, with the variables matched by name."""
+    if len(parts) == 1:
+        return parts[0]
+    variables = pd.Index(list(dict.fromkeys(name for part in parts for name in part.variables)))
+    shared = set(variables).intersection(*(part.variables for part in parts))
+    source = ", ".join(dict.fromkeys(str(part.source) for part in parts))
+    if not shared:
+        raise InputError(f"No variable is in all of {source}. Name the variables alike in each.")
+    notes = list(dict.fromkeys(note for part in parts for note in part.notes))
+    if partial := [name for name in variables if name not in shared]:
+        notes.append(f"Not in every table, and so missing in some series: {listing(partial)}.")
+    units = {part.time_unit for part in parts if part.time_unit}
+    unit = min(units, key=lambda own: SECONDS.get(own, 0), default=None)
+    if unit and not all(part.time_unit for part in parts):
+        notes.append(f"Times without a unit are taken to be in {unit}, as the others are.")
+    lengths = [len(part.values) for part in parts]
+    limits.check_cells(source, sum(lengths) * len(variables))
+    values = np.full((sum(lengths), len(variables)), np.nan)
+    for block, part in zip(_split(values, lengths), parts, strict=True):
+        block[:, variables.get_indexer(pd.Index(part.variables))] = part.values
+    series = [
+        name if part.series == ("1",) else f"{name} {own}"
+        for name, part in zip(names, parts, strict=True)
+        for own in part.series
+    ]
+    layouts = [part.layout for part in parts]
+    return TimeSeries(
+        values,
+        variables,
+        times=[converted(time, part.time_unit, unit) for part in parts for time in part.times],
+        lengths=[length for part in parts for length in part.lengths],
+        series=unique_names(series, "unnamed"),
+        time_unit=unit,
+        source=source,
+        layout={
+            **layouts[0],
+            "series_from": [f"{len(parts)} tables", *layouts[0].get("series_from", [])],
+            "samples": sum(part.layout.get("samples", len(part.values)) for part in parts),
+            "replicates": [own for part in parts for own in replicates_of(part)],
+        },
+        notes=notes,
+        copy=False,
+    )
+
+
+def replicates_of(data: TimeSeries) -> list[list[int]]:
+    """For each series, the fewest and the most samples behind one of its time points."""
+    return list(data.layout.get("replicates") or [[1, 1]] * len(data.lengths))

@@ -1,0 +1,90 @@
+"""Tables with a column for each variable and a row for each sample."""
+
+from collections import Counter
+
+import numpy as np
+
+from lagwire.errors import InputError, listing
+from lagwire.reading.label_columns import label_rows
+from lagwire.reading.labels import Labels, Samples
+from lagwire.reading.roles import Role, sure_role
+from lagwire.reading.sample_sheet import from_sheet, listed, refuse_unreadable
+from lagwire.reading.settings import Settings
+from lagwire.reading.table import Table
+
+
+def from_columns(table: Table, settings: Settings, sheet: Table | None) -> Samples:
+    _refuse_repeated_names(table)
+    if _is_square(table):
+        labels = Labels(columns={0})
+    else:
+        table, labels = labelled_rows(table, settings, sheet)
+    others = [column for column in range(len(table.header)) if column not in labels.columns]
+    measured = [column for column in others if _is_measured(table, column)]
+    if not measured:
+        raise InputError(f"{table.name} has labels but no variables. Add columns of measurements.")
+    notes = []
+    if left := [table.header[c] for c in sorted(set(others) - set(measured)) if table.header[c]]:
+        notes.append(f"Columns left out, as they hold no measurements: {listing(left)}.")
+    for column in (column for column in measured if not table.header[column]):
+        raise InputError(f"{table.name}: column {column + 1} has numbers but no name. Name it.")
+    return Samples(
+        table.name,
+        table.matrix(measured),
+        [table.header[column] for column in measured],
+        labels,
+        {"variables_in": "columns"},
+        notes,
+        after_blank=np.diff(table.lines, prepend=table.lines[0]) > 1,
+    )
+
+
+def labelled_rows(
+    table: Table, settings: Settings, sheet: Table | None, besides: tuple[int, ...] = ()
+) -> tuple[Table, Labels]:
+    """The rows that are samples, and their labels. See `label_rows` for `besides`."""
+    if sheet is None:
+        labels = label_rows(table, settings, only_labels=False, besides=besides)
+        names = min(labels.columns, default=0)
+    else:
+        texts = [c for c in range(len(table.header)) if c == 0 or not table.is_typed(c)]
+        names = max(texts, key=lambda column: listed(sheet, table.words(column).levels)[1])
+        words = table.words(names)
+        labels = from_sheet(sheet, words.levels, settings).take(words.codes)
+        labels.columns = {names}
+    if labels.times is None or not (untimed := np.isnan(labels.times)).any():
+        return table, labels
+    refuse_unreadable(table, labels, needed=_has_numbers(table, untimed))
+    left = table.words(names).take(untimed).levels
+    labels.notes.append(f"Rows left out, as they have no time: {listing(left)}.")
+    return table.take(~untimed), labels.take(~untimed)
+
+
+def _has_numbers(table: Table, rows: np.ndarray) -> np.ndarray:
+    """Which of these rows are more than a footnote."""
+    filled = sum(~table.blank(column) for column in range(len(table.header)))
+    return np.asarray(rows & ((filled > 1) | table.blank(0)))
+
+
+def _refuse_repeated_names(table: Table) -> None:
+    for name, uses in Counter(table.header).items():
+        if name and uses > 1:
+            places = [column + 1 for column, own in enumerate(table.header) if own == name]
+            raise InputError(
+                f"{table.name}: columns {listing(places)} are all named {name}. "
+                "Give each its own name, or remove the copies."
+            )
+
+
+def _is_square(table: Table) -> bool:
+    """Whether the rows are named like the columns, as in a matrix of information."""
+    return len(table) == len(table.header) - 1 and table.words(0).tolist() == table.header[1:]
+
+
+def _is_measured(table: Table, column: int) -> bool:
+    """Whether the column holds numbers that are not just the samples' serial numbers."""
+    name = table.header[column]
+    if sure_role(name) in (Role.SAMPLE, Role.NAME):
+        is_serial = table.is_whole(column) and (not name or table.numbers(column).max() > 1)
+        return table.has_numbers(column, 0.5) and not is_serial
+    return table.has_numbers(column) and sure_role(name) is not Role.TIME

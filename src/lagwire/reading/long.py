@@ -1,0 +1,99 @@
+"""Long tables, with a row for each measurement: PEtab's, and what `melt` gives."""
+
+import numpy as np
+
+from lagwire.arrays import Floats
+from lagwire.errors import InputError, listing
+from lagwire.reading import limits
+from lagwire.reading.in_columns import labelled_rows
+from lagwire.reading.label_columns import time_columns
+from lagwire.reading.labels import Labels, Samples
+from lagwire.reading.roles import Role, role, sure_role
+from lagwire.reading.runs import series_by_time
+from lagwire.reading.settings import Settings
+from lagwire.reading.table import Table
+from lagwire.reading.words import Words, distinct, first_rows, groups, occurrence
+
+
+def long_columns(table: Table, settings: Settings) -> tuple[int, int] | None:
+    """The column of names and the column of values, if the table is a long one."""
+    roles = [role(name) for name in table.header]
+    times = time_columns(table, settings) if settings.samples is None else []
+    free = [
+        column
+        for column, own in enumerate(roles)
+        if column not in times and own not in (Role.SERIES, Role.REPLICATE, Role.SAMPLE)
+    ]
+    numeric = [c for c in free if table.header[c] and table.has_numbers(c, 0.5)]
+    if settings.name_column:
+        names = [table.find(settings.name_column)]
+    else:
+        names = [c for c in free if c not in numeric or _holds_ids(table, c)]
+        names = [c for c in names if 1 < len(table.words(c).levels) <= len(table) / 2]
+        names.sort(key=lambda c: (roles[c] is not Role.VARIABLE, roles[c] is not Role.NAME))
+    if not names:
+        return None
+    if settings.value_column:
+        return names[0], table.find(settings.value_column)
+    numeric = [c for c in numeric if c not in names and not table.blank(c).all()]
+    values = [c for c in free if roles[c] is Role.VALUE and c not in names]
+    is_named = roles[names[0]] in (Role.VARIABLE, Role.NAME) or bool(settings.name_column)
+    sure = [column for column in values if sure_role(table.header[column])]
+    chosen = numeric if len(numeric) == 1 else sure or (values if is_named else [])
+    if len(chosen) == 1:
+        return names[0], chosen[0]
+    if times and sure_role(table.header[names[0]]) is Role.VARIABLE:
+        raise InputError(
+            f"{table.name} is a long table with several columns of numbers "
+            f"({listing(table.header[c] for c in numeric)}). Choose one with --value-column."
+        )
+    return None
+
+
+def _holds_ids(table: Table, column: int) -> bool:
+    """Whether a column of numbers names variables, as Entrez's IDs do."""
+    is_named = sure_role(table.header[column]) is Role.VARIABLE
+    return is_named and Role.VALUE in map(role, table.header) and table.is_whole(column)
+
+
+def from_long(table: Table, settings: Settings, sheet: Table | None) -> Samples:
+    if not (found := long_columns(table, settings)):
+        raise InputError(
+            f"{table.name}: it is not clear which of {listing(table.header)} hold the variables' "
+            "names and their values. Give --name-column and --value-column."
+        )
+    names, values = found
+    table, labels = labelled_rows(table, settings, sheet, found)
+    if labels.times is None:
+        raise InputError(f"{table.name} is a long table with no times. Give --time-column.")
+    for row in np.flatnonzero(table.blank(names))[:1]:
+        raise InputError(f"{table.place(row, names)}: the name is missing. Fill it in.")
+    samples = pivoted(table.name, table.words(names), table.numbers(values), labels, settings)
+    samples.layout |= {"names_from": table.title(names), "values_from": table.title(values)}
+    return samples
+
+
+def pivoted(
+    source: str, names: Words, values: Floats, labels: Labels, settings: Settings
+) -> Samples:
+    """Gather the measurements that share their labels into samples."""
+    assert labels.times is not None
+    sample = groups(*labels.keys)
+    if distinct(sample, names.codes) < len(values):
+        if len(labels.keys) == 1 and settings.replicates != "average":
+            runs = np.empty(len(values), dtype=np.int64)
+            order = np.argsort(names.codes, kind="stable")
+            for rows in np.split(order, np.cumsum(np.bincount(names.codes))[:-1]):
+                runs[rows] = series_by_time(labels.times[rows], source)
+            if runs.any():
+                labels.series["times that restart"] = Words.of(runs + 1)
+                sample = groups(runs, sample)
+        repeat = occurrence(groups(sample, names.codes))
+        if repeat.any():
+            labels.replicates["equal times"] = Words.of(repeat + 1)
+            sample = groups(sample, repeat)
+    first = first_rows(sample)
+    limits.check_cells(source, len(first) * len(names.levels))
+    matrix = np.full((len(first), len(names.levels)), np.nan)
+    matrix[sample, names.codes] = values
+    return Samples(source, matrix, names.levels, labels.take(first), {"variables_in": "long"})

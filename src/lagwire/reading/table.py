@@ -1,0 +1,232 @@
+"""A grid of cells under a header: what every kind of file becomes before it is understood."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lagwire.arrays import Flags, Floats, Ints
+from lagwire.errors import InputError, unknown
+from lagwire.reading import cells
+from lagwire.reading.heading import Heading, Rows, find_heading
+from lagwire.reading.words import Words
+
+HEAD_ROWS = 200
+
+
+@dataclass
+class Table:
+    """Columns of cells, each an array of numbers or of anything else.
+
+    Attributes
+    ----------
+    lines
+        Each row's number in the file. A jump shows where empty rows were.
+    margins
+        Further rows of the heading, such as conditions above the times.
+    """
+
+    name: str
+    header: list[str]
+    columns: list[Any]
+    lines: Ints
+    row_word: str = "line"
+    decimal: str = "."
+    margins: list[list[str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    _words: dict[int, Words] = field(default_factory=dict, init=False)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def find(self, name: str) -> int:
+        """The column that the user names, in any letter case."""
+        for fold in (str, str.lower):
+            if fold(cells.text(name)) in (header := [fold(own) for own in self.header]):
+                return header.index(fold(cells.text(name)))
+        raise InputError(f"{self.name}: {unknown('column', name, self.header)}")
+
+    def title(self, column: int) -> str:
+        return f"column {self.header[column] or column + 1}"
+
+    def place(self, row: int, column: int) -> str:
+        return f"{self.name}, {self.row_word} {self.lines[row]}, {self.title(column)}"
+
+    def words(self, column: int) -> Words:
+        if column not in self._words:
+            self._words[column] = Words.of(self.columns[column])
+        return self._words[column]
+
+    def is_typed(self, column: int) -> bool:
+        """Whether the column is already an array of numbers."""
+        return self.columns[column].dtype.kind in "fiub"
+
+    def has_numbers(self, column: int, share: float = 0) -> bool:
+        """Whether the column is empty, or more than this share of its entries are numbers."""
+        if self.is_typed(column):
+            return True
+        values, is_text = self._parsed(column)
+        numbers = np.count_nonzero(~np.isnan(values))
+        return not is_text.any() or bool(numbers > share * (numbers + is_text.sum()))
+
+    def is_whole(self, column: int) -> bool:
+        """Whether every cell is a whole number, as labels are."""
+        values = self.columns[column] if self.is_typed(column) else self._parsed(column)[0]
+        return bool(np.isfinite(values).all() and not (values % 1).any())
+
+    def _parsed(self, column: int) -> tuple[Floats, Flags]:
+        """The numbers, with NaN for text, and where the text is."""
+        codes, levels = pd.factorize(self.columns[column], use_na_sentinel=False)
+        if levels.dtype.kind in "mM":
+            return np.full(len(self), np.nan), np.ones(len(self), dtype=bool)
+        numbers = [cells.number(cell, self.decimal) for cell in levels]
+        is_text = np.array([number is None for number in numbers], dtype=bool)
+        return np.array(numbers, dtype=np.float64)[codes], is_text[codes]
+
+    def numbers(self, column: int) -> Floats:
+        """The column's numbers. Text and infinities are refused."""
+        if self.is_typed(column):
+            values = np.asarray(self.columns[column], dtype=np.float64)
+            wrong = np.isinf(values)
+        else:
+            values, is_text = self._parsed(column)
+            wrong = is_text | np.isinf(values)
+        if wrong.any():
+            row = int(wrong.argmax())
+            cell = cells.text(self.columns[column][row])
+            if np.isinf(values[row]):
+                problem = "is infinite. Give a number, or leave the cell empty."
+            elif cells.is_number(cell):
+                problem = (
+                    f"does not have the decimal mark {self.decimal!r}. "
+                    "Use one mark throughout, and name it with --decimal."
+                )
+            else:
+                problem = (
+                    "is not a number. Correct it, leave the cell empty if the value is missing, "
+                    "or leave the column out with --ignore."
+                )
+            raise InputError(f"{self.place(row, column)}: {cell[:60]!r} {problem}")
+        return values
+
+    def matrix(self, columns: Sequence[int], *, transposed: bool = False) -> Floats:
+        """The numbers of these columns, side by side or one under another."""
+        values = np.empty((len(columns), len(self)) if transposed else (len(self), len(columns)))
+        for target, column in zip(values if transposed else values.T, columns, strict=True):
+            target[:] = self.numbers(column)
+        return values
+
+    def take(self, rows: Any) -> Table:
+        return replace(self, columns=[own[rows] for own in self.columns], lines=self.lines[rows])
+
+    def without(self, columns: set[int]) -> Table:
+        kept = [column for column in range(len(self.header)) if column not in columns]
+        return replace(
+            self,
+            header=[self.header[column] for column in kept],
+            columns=[self.columns[column] for column in kept],
+            margins=[[margin[column] for column in kept] for margin in self.margins],
+        )
+
+    def blank(self, column: int) -> Flags:
+        if self.is_typed(column):
+            return np.asarray(np.isnan(self.columns[column]))
+        words = self.words(column)
+        return np.array([not level for level in words.levels], dtype=bool)[words.codes]
+
+    def blank_rows(self, start: int = 0) -> Flags:
+        """The rows with nothing in them from this column on."""
+        rows = np.ones(len(self), dtype=bool)
+        for column in range(start, len(self.columns)):
+            if not (rows := rows & self.blank(column)).any():
+                break
+        return rows
+
+    def tidied(self) -> Table:
+        """Without empty rows, empty unnamed columns, and repeats of the header."""
+        unnamed = (column for column, name in enumerate(self.header) if not name)
+        table = self.without({column for column in unnamed if self.blank(column).all()})
+        dropped = table.blank_rows() | table._header_rows()
+        if dropped.all():
+            raise InputError(f"{self.name} has a header but no data. Save the table with its rows.")
+        return table.take(~dropped) if dropped.any() else table
+
+    def _header_rows(self) -> Flags:
+        """Where files were pasted one under another with their headers."""
+        rows = np.ones(len(self), dtype=bool)
+        for column, name in enumerate(self.header[:3]):
+            if self.is_typed(column) or name not in self.words(column).levels:
+                return np.zeros_like(rows)
+            rows &= self.words(column).codes == self.words(column).levels.index(name)
+        return rows
+
+
+def headed(
+    name: str, heading: Heading, columns: list[Any], first_line: int, **details: Any
+) -> Table:
+    """The table of these columns under a heading that was found in the file."""
+    width, notes = len(columns), []
+    header = heading.names
+    if header is None:
+        header = [f"X{column + 1}" for column in range(width)]
+        notes.append("There is no header, so the columns are named X1, X2, ...")
+    header, *margins = [row + [""] * (width - len(row)) for row in [header, *heading.margins]]
+    lines = np.arange(len(columns[0])) + first_line + heading.body
+    return Table(name, header, columns, lines, margins=margins, notes=notes, **details).tidied()
+
+
+def head_of(rows: Rows, name: str) -> Heading:
+    """The heading among a file's first rows."""
+    if not any(map(any, rows)):
+        raise InputError(f"{name} is empty. Check the path, or save the table again.")
+    return find_heading(rows)
+
+
+def from_rows(name: str, rows: Sequence[Sequence[Any]], decimal: str | None) -> Table:
+    """The table in a sheet's rows of typed cells."""
+    left = min((_first_filled(row) for row in rows), default=0)
+    head = [[cells.text(cell) for cell in row[left:]] for row in rows[:HEAD_ROWS]]
+    heading = head_of(head, name)
+    body = np.array(rows[heading.body :], dtype=object).reshape(-1, len(rows[0]))[:, left:]
+    typed = (cell for row in body[:HEAD_ROWS] for cell in row if isinstance(cell, str))
+    decimal = decimal or cells.decimal_mark(typed, name)
+    columns = [_narrowed(column) for column in body.T]
+    return headed(name, heading, columns, 1, row_word="row", decimal=decimal)
+
+
+def _first_filled(row: Sequence[Any]) -> int:
+    return next((place for place, cell in enumerate(row) if cell != ""), len(row))
+
+
+def _narrowed(column: Any) -> Any:
+    """The column as floats if it holds nothing else."""
+    filled = np.where(column == "", np.nan, column)
+    return filled.astype(np.float64) if set(map(type, filled)) <= {float, int} else column
+
+
+def from_frame(name: str, frame: pd.DataFrame) -> Table:
+    """The table of a DataFrame. An index that holds labels becomes its first columns."""
+    index, levels = frame.index, range(frame.columns.nlevels)
+    is_count = index.name is None and index.equals(pd.RangeIndex(len(index)))
+    labels = [] if is_count else [index.get_level_values(at) for at in range(index.nlevels)]
+    corner = [cells.text(label.name) for label in labels]
+    *margins, header = [
+        [*corner, *map(cells.text, frame.columns.get_level_values(level))] for level in levels
+    ]
+    if corner:
+        for row, level_name in zip([*margins, header], frame.columns.names, strict=True):
+            row[0] = cells.text(level_name) if margins else row[0]
+    columns = [_array(column) for column in [*labels, *(own for _, own in frame.items())]]
+    return Table(name, header, columns, np.arange(len(frame)) + 1, "row", margins=margins)
+
+
+def _array(column: Any) -> Any:
+    if isinstance(column.dtype, np.dtype):
+        return column.to_numpy()
+    if column.dtype.kind in "fiub":
+        return column.to_numpy(dtype=np.float64, na_value=np.nan)
+    return column.to_numpy(dtype=object)
