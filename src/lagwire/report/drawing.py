@@ -1,0 +1,71 @@
+"""The report's picture of the network, as the attributes of SVG shapes."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lagwire.arrays import Floats
+from lagwire.core.network import Network
+from lagwire.figures.layout import FONT_SIZE, arrange
+from lagwire.figures.routes import Route, extent, routes, sample, sign_key
+from lagwire.figures.strongest import omissions, once_each, strongest, widths
+from lagwire.figures.words import shortened
+
+ALL_DRAWN_UP_TO = 120
+FEWEST_VARIABLES, MOST_VARIABLES = 40, 160
+MOST_EDGES = 800
+# A small network is not blown up to fill the frame.
+SMALLEST_VIEW = np.array([440, 320])
+
+
+def drawing(network: Network, listed: pd.DataFrame) -> dict[str, Any]:
+    """Lay out the selected edges, and route the runners-up too, for the slider to show."""
+    directed, selected = network.directed, once_each(network.selected, directed=network.directed)
+    if len(network.variables) <= ALL_DRAWN_UP_TO:
+        names, edges = list(network.variables), listed[:MOST_EDGES]
+    else:
+        linked = len({*selected["source"], *selected["target"]})
+        most = min(max(linked, FEWEST_VARIABLES), MOST_VARIABLES)
+        names, edges = strongest(listed, most, MOST_EDGES)
+    firm = edges[edges["selected"]]
+    boxes = arrange(names, firm)
+    # Spare room in the frame goes between the boxes, where the runners-up need it.
+    spare = (SMALLEST_VIEW / extent(boxes, [], margin=40)[1]).min()
+    boxes = replace(boxes, centres=boxes.centres * np.clip(spare, 1, 1.6))
+    paths = routes(boxes, edges, widths(network, edges), directed=directed)
+    corner, size = extent(boxes, paths[: len(firm)], margin=24)
+    view = np.maximum(size, SMALLEST_VIEW)
+    key = [
+        (f"sign{sign}", meaning, _line(path))
+        for sign, meaning, path in sign_key(edges, directed=directed)
+    ]
+    places = zip(names, boxes.centres.round(1), boxes.halves.round(1), strict=True)
+    return {
+        "view": _numbers(np.append(corner - (view - size) / 2, view)),
+        "font_size": FONT_SIZE,
+        "boxes": [
+            {"variable": network.data.columns([name])[0], "name": name, "label": shortened(name)}
+            | {"x": x, "y": y, "across": across, "down": down}
+            for name, (x, y), (across, down) in places
+        ],
+        "edges": [
+            {"row": edge.Index, "sign": edge.sign, "selected": edge.selected, "line": _line(path)}
+            for edge, path in zip(edges.itertuples(), paths, strict=True)
+        ],
+        "key": [*key, ("sign0 candidate", "not selected", _line(sample(0, directed=False)))],
+        "omissions": omissions(names, len(firm), network.variables, len(selected), "selected edge"),
+    }
+
+
+def _line(route: Route) -> dict[str, Any]:
+    return {
+        "curve": f"M{_numbers(route.curve[0])}C{_numbers(route.curve[1:])}",
+        "tips": "".join(f"M{_numbers(tip)}Z" for tip in route.tips),
+        "width": round(route.width, 2),
+    }
+
+
+def _numbers(array: Floats) -> str:
+    return " ".join(f"{number:.1f}" for number in array.ravel())

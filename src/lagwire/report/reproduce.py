@@ -1,0 +1,125 @@
+"""The command and the Python calls that repeat a run. They name files, but never folders."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from pathlib import PureWindowsPath
+from typing import Any, NamedTuple
+
+from lagwire import methods
+from lagwire.core.network import Network
+from lagwire.core.series import TimeSeries
+from lagwire.options import flag
+
+# The folders of an absolute path in running text. They may hold spaces; a file's name ends them.
+_FOLDERS = re.compile(
+    r"(?<![^\s(])(?:[A-Za-z]:)?[/\\]+(?:(?! )(?:(?!\.\w+[ ,:])[^/\\])+[/\\])*(?=\S)"
+)
+_NOT_FILES = ("the DataFrame", "the array", "the AnnData", "standard input")
+
+
+class Recipe(NamedTuple):
+    command: str
+    python: str
+    remarks: list[str]
+
+
+def without_folders(text: str) -> str:
+    return _FOLDERS.sub("", text)
+
+
+def file_names(data: TimeSeries) -> list[str]:
+    """The names of the files that the data came from; none if any part came from elsewhere."""
+    parts = without_folders(data.source or _NOT_FILES[0]).split(", ")
+    if set(parts) & set(_NOT_FILES):
+        return []
+    # This class takes both kinds of slash. Each sheet that was read repeats its workbook's name.
+    names = [PureWindowsPath(part).name for part in parts if not part.startswith("sheet ")]
+    return names if len(names) == len(parts) else list(dict.fromkeys(names))
+
+
+def recipe(network: Network) -> Recipe:
+    """The run in both forms, and what its reader must supply."""
+    provenance, layout = network.provenance, network.data.layout
+    method = methods.get(provenance.method)
+    defaults = method.checked({})
+    options = {
+        name: given
+        for name, given in provenance.options.items()
+        if not _is_plain(given) or given != defaults.get(name)
+    }
+    options["seed"] = provenance.seed
+    files, remarks = file_names(network.data), []
+    reading, preparing = (layout.get(f"{step}_options", {}) for step in ("read", "prepare"))
+    if not files:
+        files, reading, preparing = ["data.tsv"], {}, {}
+        remarks.append(
+            "The data came from no file. Save them first, with "
+            'lagwire.preparation.write_series(network.data, "data.tsv").'
+        )
+    elif "read_options" not in layout:
+        remarks.append("Add any options that read or prepared the data.")
+    if len(set(files)) < len(files):
+        remarks.append("Some of the files share a name, so put their folders before them.")
+    reading, preparing, options = (_portable(own, remarks) for own in (reading, preparing, options))
+
+    words = ["lagwire", "infer", *(f"./{name}" if name[0] == "-" else name for name in files)]
+    words += _flags({**reading, **preparing, "method": method.name, **options}, remarks)
+    calls = [f"data = lagwire.read({files[0] if len(files) == 1 else files!r}{_keywords(reading)})"]
+    calls += [f"data = lagwire.prepare(data{_keywords(preparing)})"] * bool(preparing)
+    calls += [f"network = lagwire.{method.name}(data{_keywords(options)})"]
+    if resampling := network.details.get("stability"):
+        words += ["--stability", str(resampling["resamples"])]
+        calls.append(f"network = lagwire.stability(network{_keywords(resampling)})")
+    refitted = any("fitted AND/OR rules" in note for note in network.notes)
+    if network.model and (refitted or not method.record.gives_rules):
+        words.append("--rules")
+        calls.append("network = lagwire.fit_rules(network)")
+    return Recipe(
+        shlex.join([*words, "-o", "report.html"]),
+        "\n".join(["import lagwire", "", *calls, "network.save('report.html')"]),
+        remarks,
+    )
+
+
+class _Table(str):
+    """The file that stands for a table, which no command line can hold."""
+
+    def __repr__(self) -> str:
+        return f"lagwire.reading.read_table({str(self)!r})"
+
+
+def _is_plain(value: Any) -> bool:
+    return value is None or isinstance(value, bool | int | float | str | list | tuple)
+
+
+def _portable(options: Mapping[str, Any], remarks: list[str]) -> dict[str, Any]:
+    """The options with bare file names for paths and for tables."""
+    portable = dict(options)
+    for name, value in options.items():
+        if isinstance(value, str):
+            portable[name] = without_folders(value)
+        elif not _is_plain(value):
+            portable[name] = _Table(f"{name}.tsv")
+            remarks.append(f"{name}.tsv stands for the table that was given as {flag(name)}.")
+    return portable
+
+
+def _flags(options: Mapping[str, Any], remarks: list[str]) -> list[str]:
+    words = []
+    for name, value in options.items():
+        if isinstance(value, bool):
+            words.append(flag(name if value else f"no_{name}"))
+            continue
+        text = str(value)
+        if isinstance(value, list | tuple):
+            text = ",".join(map(str, value))
+            if text.count(",") >= len(value) > 0:
+                text = f"{name}.txt"
+                remarks.append(f"{text} stands for the list of {name}, a quoted name to a line.")
+        words += [f"{flag(name)}={text}"] if text.startswith("-") else [flag(name), text]
+    return words
+
+
+def _keywords(options: Mapping[str, Any]) -> str:
+    return "".join(f", {name}={value!r}" for name, value in options.items())

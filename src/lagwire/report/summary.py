@@ -1,0 +1,117 @@
+"""What the result says, and how far it can be trusted, in plain words."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from lagwire.core.network import Network
+from lagwire.errors import counted, listing
+from lagwire.figures.strongest import once_each
+from lagwire.figures.words import gives_probabilities
+from lagwire.reading.summary import describe
+from lagwire.report.reproduce import without_folders
+
+SURE = 0.9
+MOST_GROUPS = 5
+RULE_COLUMNS = {
+    "accuracy": "Accuracy is the share of the observed steps that the rule gets right.",
+    "shuffled_accuracy": "Shuffled accuracy is what the same search scores on shuffled data.",
+    "held_out_accuracy": "Held-out accuracy is scored on steps that the rule was not fitted to.",
+    "unchanged_accuracy": "A rule should beat the unchanged accuracy, that of “nothing changes”.",
+    "unseen": "Unseen are the input patterns that the data never showed, where the rule guesses.",
+    "tied": "Tied counts the rules that fit equally well.",
+}
+
+
+def title(network: Network, files: Sequence[str]) -> str:
+    return f"Network of {listing(files, 2) or counted(len(network.variables), 'variable')}"
+
+
+def findings(network: Network) -> list[str]:
+    """The verdict, then the sentences that fill it out."""
+    method, variables = network.provenance.method, counted(len(network.variables), "variable")
+    edges = once_each(network.selected, directed=network.directed)
+    if edges.empty:
+        return [
+            f"The method {method} finds no edge among the {variables}.",
+            "That does not show that there is none. The slider shows the best candidates.",
+            _size(network),
+        ]
+    verdict = f"The method {method} finds {counted(len(edges), 'edge')} among {variables}"
+    kinds = ("activating", "inhibiting") if network.directed else ("positive", "negative")
+    signs = zip((1, -1, 0), (*kinds, "of unknown sign"), strict=True)
+    counts = [f"{n:,} {kind}" for sign, kind in signs if (n := (edges["sign"] == sign).sum())]
+    verdict += f": {', '.join(counts)}." if edges["sign"].any() else "."
+    sentences = [verdict, _certainty(network, edges), _hub(network), _size(network)]
+    return [sentence for sentence in sentences if sentence]
+
+
+def limits(network: Network) -> list[str]:
+    """The notes of the run and of the data, and what no run of this method can show."""
+    notes = [without_folders(note) for note in (*network.notes, *network.data.notes)]
+    unsaid = [
+        group
+        for group in network.details.get("groups", ())
+        if not any(listing(group) in note for note in notes)
+    ]
+    notes += [f"The data cannot tell apart {listing(group)}." for group in unsaid[:MOST_GROUPS]]
+    if more := unsaid[MOST_GROUPS:]:
+        notes.append(f"An edge's evidence names {counted(len(more), 'more such group')}.")
+    if missing := np.isnan(network.data.values).mean():
+        notes.append(f"Of the values, {_percent(missing)} are missing.")
+    notes += describe(network.data)["supports"][:1]
+    if not gives_probabilities(network):
+        notes.append("The scores rank the edges. They are not probabilities.")
+    meaning = (
+        "An edge means that the source helps to predict the target."
+        if network.directed
+        else "An edge means that two variables are related; the method cannot say which drives."
+    )
+    return [
+        *dict.fromkeys(notes),
+        f"{meaning} An unmeasured cause or go-between can look the same, "
+        "so treat each edge as a hypothesis to test.",
+    ]
+
+
+def rule_columns(network: Network) -> list[str]:
+    """What the columns of the table of rules mean."""
+    present = network.details.get("rules", ())
+    return [meaning for column, meaning in RULE_COLUMNS.items() if column in present]
+
+
+def _certainty(network: Network, edges: pd.DataFrame) -> str:
+    if not gives_probabilities(network):
+        return ""
+    sure, wrong = int((edges["score"] > SURE).sum()), round(float((1 - edges["score"]).sum()))
+    return (
+        f"The probability is over {SURE} for {f'{sure:,}' if sure else 'none'} of them. If the "
+        f"probabilities hold, expect {f'about {wrong:,}' if wrong else 'under one'} false "
+        f"{'edges' if wrong > 1 else 'edge'}."
+    )
+
+
+def _hub(network: Network) -> str:
+    edges = network.selected
+    reach = edges.loc[edges["source"] != edges["target"], "source"].value_counts()
+    if reach.empty or reach.iloc[0] < 2 or len(hubs := reach.index[reach == reach.iloc[0]]) > 3:
+        return ""
+    verb, each = ("have", " each") if len(hubs) > 1 else ("has", "")
+    others = "targets" if network.directed else "partners"
+    return f"{listing(hubs)} {verb} the most {others} ({reach.iloc[0]:,}{each})."
+
+
+def _size(network: Network) -> str:
+    data = network.data
+    kind = "on/off states" if data.is_binary else "measurements"
+    size = f"The data are {kind} at {counted(len(data.values), 'time point')}"
+    size += f" in {len(data.lengths):,} series"
+    if not len(data.steps) or (data.is_even and data.step == 1 and not data.time_unit):
+        return f"{size}."
+    step = f"{data.step:g}" if data.is_even else f"{data.steps.min():g} to {data.steps.max():g}"
+    return f"{size}, {step} {data.time_unit or 'time units'} apart."
+
+
+def _percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.01 else "under 1%"

@@ -1,0 +1,88 @@
+import html
+import re
+import shlex
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import lagwire
+from lagwire.core.network import Provenance
+from lagwire.preparation import write_series
+from lagwire.report.reproduce import file_names, recipe, without_folders
+from tests.figures.networks import planted
+
+NAMES = ["-a", "NF kB", "it's $(x)", "cdc2/cdc13"]
+
+
+def block(report, name):
+    return html.unescape(re.search(f'<pre id="{name}">(.*?)</pre>', report, re.DOTALL)[1])
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--method", "mibni", "--no-swap", "--seed", "3", "--regulators=" + ",".join(NAMES[:3])],
+        ["--method", "relnet", "--rules", "--stability", "2"],
+    ],
+)
+def test_the_command_and_the_python_repeat_the_run(cli, tmp_path, monkeypatch, options):
+    folder = tmp_path / "Secret, Plans"
+    folder.mkdir()
+    files = [folder / "-wild type's.tsv", folder / "b.tsv"]
+    for file, length in zip(files, (30, 40), strict=True):
+        write_series(planted(NAMES, lengths=[length]).data, file)
+    first = cli("infer", *files, *options, "-o", tmp_path / "a.html", "-o", tmp_path / "a.json")
+    assert first.returncode == 0, first.stderr
+    report, original = (tmp_path / "a.html").read_text("utf-8"), lagwire.load(tmp_path / "a.json")
+    assert not re.search(f"Secret|Plans|{tmp_path.name}", report)
+
+    monkeypatch.chdir(folder)
+    assert cli(*shlex.split(block(report, "command"))[1:], "-o", "b.json").returncode == 0
+    variables = {}
+    exec(block(report, "python"), variables)
+    for again in (lagwire.load("b.json"), variables["network"]):
+        pd.testing.assert_frame_equal(again.edges, original.edges)
+        assert (again.provenance, again.model) == (original.provenance, original.model)
+
+
+def test_recorded_options_of_reading_and_preparing_are_repeated():
+    network = planted(3, method="clr", rules=False)
+    layout = {
+        "read_options": {"samples": "/home/me/sheet.csv", "ignore": ["a,b"]},
+        "prepare_options": {"log": True, "binarise": {"G1": 0.5}},
+    }
+    found = recipe(replace(network, data=network.data.replace(source="x.tsv", layout=layout)))
+    assert found.command == (
+        "lagwire infer x.tsv --samples sheet.csv --ignore ignore.txt --log --binarise binarise.tsv "
+        "--method clr --seed 0 -o report.html"
+    )
+    assert "lagwire.read('x.tsv', samples='sheet.csv', ignore=['a,b'])" in found.python
+    assert [remark.split()[0] for remark in found.remarks] == ["binarise.tsv", "ignore.txt"]
+
+
+def test_data_and_tables_from_memory_get_files_that_stand_for_them():
+    provenance = Provenance("posterior", {"prior": pd.DataFrame({"source": ["G1"]})}, 0, "0.1.0")
+    found = recipe(replace(planted(3, rules=False), provenance=provenance))
+    assert found.command.startswith("lagwire infer data.tsv --method posterior --prior prior.tsv")
+    assert "prior=lagwire.reading.read_table('prior.tsv')" in found.python
+    assert "write_series" in found.remarks[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        (r"C:\Users\A Name\x.tsv, \\server\share\y.csv", ["x.tsv", "y.csv"]),
+        ("/home/a.b/v1.2 old/x.xlsx, sheet 1, /home/a.b/v1.2 old/x.xlsx, sheet 2", ["x.xlsx"]),
+        ("../runs/a/x.tsv, ../runs/b/x.tsv", ["x.tsv", "x.tsv"]),
+        ("example:irma", ["example:irma"]),
+        ("/x.tsv, standard input", []),
+    ],
+)
+def test_files_are_named_without_their_folders(source, names):
+    assert file_names(planted(2).data.replace(source=source)) == names
+
+
+def test_notes_lose_their_folders_and_keep_their_other_slashes():
+    note = "In /home/A Name/sheet.csv but not in the data: cdc2/cdc13, on / off / x."
+    assert without_folders(note) == "In sheet.csv but not in the data: cdc2/cdc13, on / off / x."
