@@ -25,7 +25,8 @@ def from_table(names: Sequence[str], table: ArrayLike) -> Rule:
     holds, fails = _cover(on, off), _cover(off, on)
 
     def literals(term: Ints, digit: int) -> list[Rule]:
-        return [literal(names[i], term[i] == digit) for i in np.flatnonzero(term != _EITHER)]
+        digits = zip(names, term.tolist(), strict=True)
+        return [literal(name, value == digit) for name, value in digits if value != _EITHER]
 
     if (holds != _EITHER).sum() <= (fails != _EITHER).sum():
         return any_of(all_of(literals(term, 1)) for term in holds)

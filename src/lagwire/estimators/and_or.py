@@ -80,36 +80,41 @@ def _pick(literals: Words, on: Words, off: Words, terms: Floats, merit: Floats) 
 def _swap(
     literals: Words, members: Ints, on: Words, off: Words, relevance: Floats, gain: int
 ) -> int:
-    """Give each place in turn to the candidate that gains most there. Return the final gain."""
+    """Give each place in turn to the best candidate, until none changes hands. Return the gain."""
     others = np.empty(len(members) - 1, np.int64)
-    for place in range(len(members)):
+    place, settled = len(members) - 1, 0
+    while settled < len(members):
+        place, settled = (place + 1) % len(members), settled + 1
         for other in range(len(others)):
             others[other] = members[other + (other >= place)]
         gains = _gains(literals, others, literals, on, off, gain)
         for member in members:
-            gains[member] = 0
+            gains[member] = gain
         needed = gain + 1
         for candidate in range(len(gains)):
             if gains[candidate] >= needed and (
                 gains[candidate] > gain or _precedes(candidate, members[place], relevance)
             ):
-                members[place] = candidate
+                members[place], settled = candidate, 1
                 needed = gain = gains[candidate]
     return gain
 
 
 @kernel
 def gain_of(literals: Words, members: Ints, on: Words, off: Words) -> int:
-    """The gain of the best AND or OR rule on exactly these candidates; 0 if none has any."""
+    """The gain of the best AND or OR rule on exactly these candidates."""
     always_on = np.empty((len(on), 2), np.uint64)
     for word in range(len(on)):
         always_on[word, 0], always_on[word, 1] = np.uint64(0), ~np.uint64(0)
-    return int(_gains(literals, members, always_on, on, off, np.int64(0))[0])
+    # With more patterns than pairs, some pattern never shows, and a rule on it gains 0.
+    pairs = total(on) + total(off)
+    floor = 0 if len(members) > np.log2(pairs + 1) else -pairs
+    return int(_gains(literals, members, always_on, on, off, floor)[0])
 
 
 @kernel
 def _gains(literals: Words, base: Ints, extra: Words, on: Words, off: Words, floor: int) -> Ints:
-    """The gain of `base` with each of the `extra` candidates. Exact where it is above `floor`.
+    """The gain of `base` with each of the `extra` candidates. Never less than `floor`.
 
     An AND rule is true on one pattern and an OR rule false on one, so the best rule is the most
     lopsided pattern. The patterns of `base` are walked as a tree, past branches too small to win.
@@ -129,7 +134,7 @@ def _gains(literals: Words, base: Ints, extra: Words, on: Words, off: Words, flo
     tally(extra, path_on[0], path_off[0], ons, offs)
     least, most = 64 * words, -64 * words
     for c in range(count):
-        gains[c] = 0
+        gains[c] = floor
         excess[c] = ons[c] + ons[count + c] - offs[c] - offs[count + c]
         least, most = min(least, excess[c]), max(most, excess[c])
     # A rule that singles out the commoner value must first make up for the constant's lead.

@@ -19,16 +19,21 @@ _GRID = 2.0**36
 @kernel
 def tally(patterns: Words, on: Words, off: Words, ons: Ints, offs: Ints) -> None:
     """Count the target's ons and offs under each column of `patterns`, many columns at a time."""
-    for column in range(len(ons)):
-        ons[column] = 0
-        offs[column] = 0
-    for word in range(len(on)):
-        is_on, is_off = on[word], off[word]
-        if is_on | is_off:
+    # Memory traffic sets the pace, so each pass takes two words and the first only writes.
+    for first in range(0, len(on), 2):
+        second = min(first + 1, len(on) - 1)
+        fresh = ~np.uint64(0) if second > first else np.uint64(0)
+        on_1, off_1, on_2, off_2 = on[first], off[first], on[second] & fresh, off[second] & fresh
+        if first == 0:
             for column in range(len(ons)):
-                pairs = patterns[word, column]
-                ons[column] += popcount(pairs & is_on)
-                offs[column] += popcount(pairs & is_off)
+                one, two = patterns[first, column], patterns[second, column]
+                ons[column] = popcount(one & on_1) + popcount(two & on_2)
+                offs[column] = popcount(one & off_1) + popcount(two & off_2)
+        elif on_1 | off_1 | on_2 | off_2:
+            for column in range(len(ons)):
+                one, two = patterns[first, column], patterns[second, column]
+                ons[column] += popcount(one & on_1) + popcount(two & on_2)
+                offs[column] += popcount(one & off_1) + popcount(two & off_2)
 
 
 @kernel

@@ -10,7 +10,7 @@ _SEARCH = TableSearch()
 
 @method(
     Record(
-        citation="Lähdesmäki, Shmulevich and Yli-Harja 2003, Machine Learning 52: 147-167",
+        citation="Lähdesmäki, Shmulevich and Yli-Harja 2003, as described by Barman and Kwon 2017",
         needs="time series; continuous values are split into off and on",
         gives="signed edges, a rule of any form per variable, and the number of tied rules",
         cost="grows with the variables to the power of one more than the regulators",

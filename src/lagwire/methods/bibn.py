@@ -24,7 +24,7 @@ _SEARCH = TableSearch(merit=_log_posterior)
 
 @method(
     Record(
-        citation="Han et al. 2014, PLoS ONE 9(12): e115806",
+        citation="Han et al. 2014, as described by Barman and Kwon 2017",
         needs="time series; continuous values are split into off and on",
         gives="signed edges, a rule of up to two inputs per variable, and the number of tied rules",
         cost="grows with the cube of the variables",

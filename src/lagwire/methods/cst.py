@@ -16,7 +16,7 @@ _CHUNK = 16
 
 @method(
     Record(
-        citation="as compared in Barman and Kwon 2017, PLoS ONE 12(2): e0171097",
+        citation="as described by Barman and Kwon 2017",
         needs="time series; continuous values are split into off and on",
         gives="signed edges, direct or not, each with a p-value",
         cost="grows with the square of the variables",
@@ -34,7 +34,7 @@ def cst(job: Job, *, alpha: Share = 0.05, bonferroni: bool = True) -> Network:
         Share `alpha` out among all the pairs that are tested.
     """
     transitions = Transitions.of(job)
-    words = len(transitions.sources) * (transitions.words + 30)
+    words = len(transitions.sources) * (transitions.words + 100)
     transitions.require(job, words=words, remedy="List --regulators")
     level = alpha / (max(len(job.targets) * len(transitions.sources), 1) if bonferroni else 1)
     return job.network(

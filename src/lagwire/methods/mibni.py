@@ -16,8 +16,10 @@ from lagwire.options import Count
 # Each target is shuffled as often as fits into so many word operations in all: at least once.
 _SHUFFLE_WORDS = 1e8
 _MOST_SHUFFLES = 20
+# The accuracy by which rules must beat those of shuffled data.
+_CLEAR_LEAD = 0.01
 # Word operations in one task of the runner.
-_CHUNK_WORDS = 5e7
+_CHUNK_WORDS = 2e8
 
 
 @method(
@@ -42,9 +44,10 @@ def mibni(job: Job, *, max_regulators: Count = 10, swap: bool = True) -> Network
     """
     transitions = Transitions.of(job)
     most = min(max_regulators, len(transitions.sources))
-    # Each place of each set is tried with every candidate, on a few patterns.
-    places = most * (most + 3) / 2 if swap else most
-    words = 1 + places * transitions.words * (4 * len(transitions.sources) + 200)
+    # Each place of each set is tried about twice, on the patterns that are large enough to win.
+    places = most * (most + 1) if swap else 2 * most
+    patterns = 1 + transitions.words**0.5
+    words = 1 + places * patterns * transitions.words * (len(transitions.sources) + 70)
     shuffles = int(np.clip(_SHUFFLE_WORDS / words / len(transitions.names), 1, _MOST_SHUFFLES))
     words *= 1 + shuffles
     transitions.require(
@@ -61,9 +64,11 @@ def mibni(job: Job, *, max_regulators: Count = 10, swap: bool = True) -> Network
             rules[target] = and_or_rule(transitions, target, regulators)
     model, details = describe(job, transitions, rules, shuffled_accuracy=by_chance)
     details["shuffled_accuracy"] = float(details["rules"]["shuffled_accuracy"].mean())
+    real, shuffled = details["dynamics_accuracy"], details["shuffled_accuracy"]
+    verdict = ", so the rules are no better than chance" if real < shuffled + _CLEAR_LEAD else ""
     job.note(
-        f"The rules' dynamics accuracy is {details['dynamics_accuracy']:.3f}. "
-        f"On shuffled data, the same search scores {details['shuffled_accuracy']:.3f}."
+        f"The rules' dynamics accuracy is {real:.3f}. "
+        f"On shuffled data, the same search scores {shuffled:.3f}{verdict}."
     )
     return rule_network(job, transitions, model, details)
 

@@ -17,7 +17,7 @@ _CHUNK = 16
 
 @method(
     Record(
-        citation="Butte and Kohane 2000, Pacific Symposium on Biocomputing 5: 418-429",
+        citation="Butte and Kohane 2000, as described by Barman and Kwon 2017",
         needs="time series; continuous values are split into off and on",
         gives="signed edges, direct or not, scored in bits",
         cost="grows with the square of the variables",
@@ -35,7 +35,7 @@ def relnet(job: Job, *, threshold: Share | None = None) -> Network:
     """
     transitions = Transitions.of(job)
     passes = 1 + _SHUFFLES * (threshold is None)
-    words = passes * len(transitions.sources) * (transitions.words + 5)
+    words = passes * len(transitions.sources) * (transitions.words + 20)
     transitions.require(job, words=words, remedy="Give a --threshold, list --regulators")
     if threshold is None:
         shared = (transitions, job.seeds())

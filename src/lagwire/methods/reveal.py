@@ -10,7 +10,7 @@ _SEARCH = TableSearch(by_information=True)
 
 @method(
     Record(
-        citation="Liang, Fuhrman and Somogyi 1998, Pacific Symposium on Biocomputing 3: 18-29",
+        citation="Liang, Fuhrman and Somogyi 1998, as described by Barman and Kwon 2017",
         needs="time series without noise; continuous values are split into off and on",
         gives="signed edges, a rule of any form per variable, and the number of tied rules",
         cost="as bestfit, and about twice its time",

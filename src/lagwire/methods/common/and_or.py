@@ -5,11 +5,11 @@ import numpy as np
 from lagwire.arrays import Ints
 from lagwire.core.rules import Rule, all_of, any_of, literal
 from lagwire.estimators.patterns import observed_patterns
-from lagwire.methods.common.transitions import MISSING, Transitions
+from lagwire.methods.common.transitions import Transitions
 
 
 def and_or_rule(transitions: Transitions, target: int, regulators: Ints) -> Rule:
-    """The rule with the fewest errors, or a constant if none on these regulators beats that."""
+    """The rule with the fewest errors, less any spare inputs; a constant if none beats that."""
     regulators = np.sort(regulators)
     patterns, ons, offs = observed_patterns(*transitions.complete(target, regulators))
     # AND is on at one pattern alone, and OR is off at one alone.
@@ -20,12 +20,12 @@ def and_or_rule(transitions: Transitions, target: int, regulators: Ints) -> Rule
     lead = ons - offs if is_and else offs - ons
     pattern = patterns[np.argmax(lead)]
 
-    # An input can seem to help merely by being missing where the rule is wrong.
+    # The search can leave in an input that does nothing, or that seems to help only because it
+    # is missing where the rule is wrong.
     differs = patterns != pattern
-    without = lead @ (differs & (differs.sum(axis=1, keepdims=True) == 1))
-    gaps = (transitions.before[regulators] == MISSING) & (transitions.after[target] != MISSING)
-    if (spare := gaps.any(axis=1) & (without >= 0)).any():
-        return and_or_rule(transitions, target, np.delete(regulators, np.argmax(spare)))
+    gain_without = lead @ (differs & (differs.sum(axis=1, keepdims=True) == 1))
+    if gain_without.max() >= 0:
+        return and_or_rule(transitions, target, np.delete(regulators, np.argmax(gain_without)))
 
     names = [transitions.names[regulator] for regulator in regulators]
     literals = map(literal, names, (pattern == is_and).tolist())

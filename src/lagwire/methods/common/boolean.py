@@ -83,7 +83,8 @@ def _errors_saved(rule: Rule, inputs: Flags, outcome: Flags) -> Ints:
     each = np.arange(len(inputs))
     variants[each, 2 * each], variants[each, 2 * each + 1] = False, True
     errors = (_predict(rule, variants) != outcome).sum(axis=1)
-    return np.maximum(np.minimum(errors[:-1:2], errors[1::2]) - errors[-1], 0)
+    saved: Ints = np.minimum(errors[:-1:2], errors[1::2]) - errors[-1]
+    return np.maximum(saved, 0)
 
 
 def _predict(rule: Rule, inputs: Flags) -> Any:

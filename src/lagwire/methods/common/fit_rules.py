@@ -22,8 +22,8 @@ _MOST_IN_PART = 10
 def fit_rules(network: Network) -> Network:
     """Give each variable an AND or OR rule on its selected regulators.
 
-    A rule uses all of them, unless MIBNI's search finds a part of them that fits better. A
-    variable keeps a constant if no rule beats it. Rules that the network had are replaced.
+    The rule on all of them competes with the best part of them that MIBNI's search finds. Inputs
+    that do not help are left out, down to a constant. Rules that the network had are replaced.
 
     Parameters
     ----------
@@ -56,7 +56,7 @@ def fit_rules(network: Network) -> Network:
     model, details = describe(job, transitions, rules)
     job.note(f"The fitted AND/OR rules' dynamics accuracy is {details['dynamics_accuracy']:.3f}.")
     if unused := len(wiring) - len(model.edges):
-        job.note(f"The rules fit better without {counted(unused, 'selected edge')}.")
+        job.note(f"The rules leave out {counted(unused, 'selected edge')} of no help to them.")
     if (selected["lag"] > 1.5 * job.data.step).any():
         job.note("The rules look one step back, though some selected edges have longer lags.")
     notes = [note for note in job.notes if note not in network.notes]
@@ -74,7 +74,8 @@ def _choose(shared: tuple[Transitions, Ints], targets: Ints) -> list[tuple[int, 
         first, last = np.searchsorted(wiring, [target * variables, (target + 1) * variables])
         offered = wiring[first:last] % variables
         places = np.searchsorted(transitions.sources, offered)
-        literals = transitions.literals.take(np.r_[places, places + len(transitions.sources)], 1)
+        columns: Ints = np.r_[places, places + len(transitions.sources)]
+        literals = transitions.literals.take(columns, axis=1)
         on, off = transitions.on[target], transitions.off[target]
         part, gain = search(literals, on, off, transitions.terms, _MOST_IN_PART, True)
         if gain_of(literals, np.arange(len(offered)), on, off) >= max(gain, 1):

@@ -16,8 +16,8 @@ from lagwire.methods.common.job import Job
 from lagwire.methods.common.links import Links, allowed_sources, links
 
 MISSING = -1
-# Word operations a second on one core, as a processor without vector popcount manages.
-WORDS_PER_SECOND = 1e9
+# Packed words that one core counts in a second, roughly.
+_WORDS_PER_SECOND = 4e9
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,11 +82,9 @@ class Transitions:
     def information(self, on: Words, off: Words) -> Floats:
         """For each row of targets, the bits that each source tells of it. Gaps tell nothing."""
         pairs = np.bitwise_count(on | off).sum(axis=1).tolist()
-        ons, offs = np.empty((2, 2 * len(self.sources)), dtype=np.int64)
         bits = np.empty((len(on), len(self.sources)))
-        for row in range(len(on)):
-            tally(self.literals, on[row], off[row], ons, offs)
-            bits[row] = pair_information(ons, offs, self.terms, pairs[row], 0.0)
+        for row, (offs, ons) in enumerate(self.counts(on, off)):
+            bits[row] = pair_information(ons.ravel(), offs.ravel(), self.terms, pairs[row], 0.0)
         return bits
 
     def association(self, targets: Ints) -> Ints:
@@ -109,7 +107,7 @@ class Transitions:
         """State the cost of so many word operations per target, with the ranking's on top."""
         pairs = len(job.targets) * len(self.sources)
         job.require(
-            core_seconds=words * len(job.targets) / WORDS_PER_SECOND + 3e-8 * pairs,
+            core_seconds=words * len(job.targets) / _WORDS_PER_SECOND + 3e-8 * pairs,
             memory=memory * job.runner.threads + 150 * min(pairs, 1e6 + 40 * len(job.targets)),
             remedy=remedy,
         )

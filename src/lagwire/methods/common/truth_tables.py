@@ -91,7 +91,7 @@ class TableSearch:
         """`marks` has rising shares of the way through each variable's tied rules, to draw at."""
         candidates = len(transitions.sources)
         most = min(most, candidates)
-        per_pattern = transitions.words + (3 if self.by_information else 1)
+        per_pattern = transitions.words + (7 if self.by_information else 1)
         patterns = sum(math.comb(candidates, size) * (2**size + 1) for size in range(most + 1))
         words = patterns * per_pattern / 2
         transitions.require(
@@ -131,7 +131,7 @@ def _search(shared: tuple[TableSearch, Transitions, int, Floats], targets: Ints)
         gains[rows], tied, sets = best_sets(*problem, np.empty((len(rows), 0)))
         if marks.shape[1] and tied.any():
             sets = best_sets(*problem, marks[targets[rows]] * tied[:, None])[2]
-        for row, count, members in zip(rows, tied, sets, strict=True):
+        for row, count, members in zip(rows.tolist(), tied, sets, strict=True):
             if count and (reached := merit(row, gains[row], size)) > merits[row]:
                 merits[row] = reached
                 found[row] = (int(targets[row]), float(count), transitions.sources[members])
