@@ -21,6 +21,7 @@ def test_every_checksum_is_that_of_the_public_file(public_data):
         ("boolean_noisy_003", 20, (10,) * 20),
         ("mider_b5", 12, (21,) * 10),
         ("mider_b6", 10, (21,) * 5),
+        ("beeline_gsd", 19, (37, 35)),
         ("irma_measured", 5, (16, 21)),
         ("sos_measured", 8, (14,)),
     ],
@@ -29,6 +30,13 @@ def test_public_sets_load_with_their_references(public_data, name, variables, le
     dataset = datasets.load(name)
     assert (len(dataset.data.variables), dataset.data.lengths) == (variables, lengths)
     assert set() < set(dataset.truth["source"]) <= set(dataset.data.variables)
+
+
+@pytest.mark.parametrize(("name", "genes"), [("spellman", 6178), ("fission_stress", 6011)])
+def test_whole_genomes_load_without_a_reference(public_data, name, genes):
+    dataset = datasets.load(name)
+    assert len(dataset.data.variables) == genes
+    assert dataset.truth.empty
 
 
 @pytest.mark.parametrize("number", range(1, 6))

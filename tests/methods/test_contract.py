@@ -71,7 +71,9 @@ def test_a_method_with_direction_prefers_the_true_one(name, kind):
         return
     for source, target, _ in PLANTED.itertuples(index=False):
         forward = selected.loc[source, target], scores.loc[source, target]
-        assert forward > (selected.loc[target, source], scores.loc[target, source])
+        backward = selected.loc[target, source], scores.loc[target, source]
+        # Without lags, nothing in a lone pair shows which is the source.
+        assert forward > backward if network.edges["lag"].any() else forward >= backward
 
 
 def test_the_edge_table_has_its_form(name, kind):

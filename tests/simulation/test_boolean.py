@@ -52,7 +52,7 @@ def test_a_knockout_is_a_further_series():
     model = simulation.and_or(series=1).model
     result = simulation.boolean(model, series=2, knockouts=["G3", "G4"])
     assert result.data.series == ("1", "2", "G3_off", "G4_off")
-    assert result.knockouts == {"G3_off": "G3", "G4_off": "G4"}
+    assert result.knockouts == ("G3_off=G3", "G4_off=G4")
     assert not result.data.to_frame().loc["G3_off", "G3"].any()
     with pytest.raises(InputError, match="no variable 'nope'"):
         simulation.boolean(model, knockouts=["nope"])

@@ -6,7 +6,6 @@ from itertools import product
 
 import lagwire
 from lagwire import simulation
-from lagwire.core.series import TimeSeries
 from lagwire.datasets import wiring
 from lagwire.datasets.dataset import Dataset
 from lagwire.datasets.download import FOLDER_VARIABLE, fetch, local
@@ -46,17 +45,28 @@ def _boolean_model(number: int, noise: float, table: str) -> Dataset:
 
 
 def _mider(file: str, reference: str, length: int | None) -> Dataset:
-    from scipy.io import loadmat
-
-    saved = loadmat(fetch(f"mider/inputs/{file}.mat"), simplify_cells=True)
-    lengths = [length] * (len(saved["x"]) // length) if length else None
-    data = TimeSeries(saved["x"], saved["variables"], lengths=lengths)
+    data = lagwire.read(fetch(f"mider/inputs/{file}.mat"), series_length=length)
     credit = "Villaverde et al. 2014."
     if reference.endswith(".tsv"):
         return Dataset(data, read_reference(fetch(reference)), f"{credit} Marbach et al. 2010.")
     if reference != wiring.IRMA:
         credit += " The reference is model-reconstructed, and has no direction."
     return Dataset(data, wiring.edges(reference), credit)
+
+
+def _gonad() -> Dataset:
+    cells, times, reference = (
+        fetch(f"beeline_gsd/{name}.csv")
+        for name in ("ExpressionData", "PseudoTime", "GroundTruthNetwork")
+    )
+    data = lagwire.read(cells, pseudotime=times)
+    return Dataset(data, read_reference(reference), "BEELINE: Pratapa et al. 2020.")
+
+
+def _genome(table: str, samples: str | None, credit: str) -> Dataset:
+    sheet = fetch(f"genome_scale/{samples}") if samples else None
+    data = lagwire.read(fetch(f"genome_scale/{table}"), samples=sheet)
+    return Dataset(data, wiring.edges(""), credit)
 
 
 def _measured(tables: list[str], wired: str, credit: str) -> Dataset:
@@ -104,6 +114,14 @@ PUBLIC: dict[str, Callable[[], Dataset]] = {
         for (kind, noise), number in product({"clean": 0, "noisy": 0.05}.items(), _BOOLEAN_MODELS)
     },
     **{f"mider_{row[0][:2]}": partial(_mider, *row) for row in _MIDER},
+    "beeline_gsd": _gonad,
+    "spellman": partial(_genome, "spellman.txt", None, "Spellman et al. 1998."),
+    "fission_stress": partial(
+        _genome,
+        "fission_stress_counts_raw.csv",
+        "fission_stress_sample_info.csv",
+        "Leong et al. 2014.",
+    ),
     "irma_measured": partial(
         _measured,
         ["irma/irma_switch_on.tsv", "irma/irma_switch_off.tsv"],

@@ -13,6 +13,7 @@ from lagwire.experiments import charts
 from lagwire.experiments.findings import Findings
 from lagwire.experiments.trials import Settings, announce, means
 from lagwire.figures import style
+from lagwire.methods.common.quiet import quiet_notes
 from lagwire.methods.community import PAPERS_FIVE
 
 _IN_PAPER = (*PAPERS_FIVE, "community")
@@ -21,7 +22,8 @@ _MEASURES = {"precision": "Precision", "recall": "Recall", "aupr": "AUPR"}
 
 def run(settings: Settings) -> Findings:
     numbers = (2, 3) if settings.size == "tiny" else range(1, 8)
-    loaded = {f"B{number}": datasets.load(f"mider_b{number}") for number in numbers}
+    with quiet_notes():
+        loaded = {f"B{number}": datasets.load(f"mider_b{number}") for number in numbers}
     names = list(settings.methods or dict.fromkeys([*_IN_PAPER, *methods.NAMES]))
     results: dict[str, dict[str, Evaluation]] = {}
     rows: list[dict[str, Any]] = []

@@ -13,6 +13,7 @@ from lagwire.simulation.common import (
     Points,
     Simulation,
     knockout_series,
+    labelled,
     numbered,
     other_variables,
     require_memory,
@@ -68,7 +69,7 @@ def boolean(
     )
     runs ^= generator.random(runs.shape) < noise
     data = stacked(runs, model.variables, knockouts=list(silenced))
-    return Simulation(data, model.edges, model, silenced)
+    return Simulation(data, model.edges, model, labelled(silenced))
 
 
 @simulator

@@ -2,8 +2,8 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Annotated, Any, ParamSpec, TypeAlias
 
 import numpy as np
@@ -39,13 +39,13 @@ class Simulation:
     model
         The true rules, for Boolean data.
     knockouts
-        The variable that is held off in each knock-out series, by the series' name.
+        `SERIES=VARIABLE` for each knock-out series, as `posterior` takes them.
     """
 
     data: TimeSeries
     truth: pd.DataFrame
     model: BooleanModel | None = None
-    knockouts: Mapping[str, str] = field(default_factory=dict)
+    knockouts: tuple[str, ...] = ()
 
     def __iter__(self) -> Iterator[Any]:
         return iter((self.data, self.truth))
@@ -89,6 +89,10 @@ def other_variables(generator: np.random.Generator, variables: int, each: int) -
 def knockout_series(names: Sequence[str] | None) -> dict[str, str]:
     """Name one series for each knock-out."""
     return {f"{name}_off": name for name in names or ()}
+
+
+def labelled(knockouts: dict[str, str]) -> tuple[str, ...]:
+    return tuple(f"{series}={name}" for series, name in knockouts.items())
 
 
 def stacked(

@@ -15,6 +15,7 @@ from lagwire.simulation.common import (
     Simulation,
     Size,
     knockout_series,
+    labelled,
     numbered,
     require_memory,
     simulator,
@@ -158,7 +159,9 @@ def kinetics(
     runs *= generator.lognormal(0, noise * _PROPORTIONAL, runs.shape)
     runs = np.maximum(runs + generator.normal(0, noise * _BACKGROUND, runs.shape), 0)
     truth = true_edges(names, source, target, sign)
-    return Simulation(stacked(runs, names, step, list(silenced)), truth, knockouts=silenced)
+    return Simulation(
+        stacked(runs, names, step, list(silenced)), truth, knockouts=labelled(silenced)
+    )
 
 
 def _names(wiring: pd.DataFrame) -> list[str]:

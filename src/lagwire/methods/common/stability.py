@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lagwire.arrays import Flags
-from lagwire.core.network import Network
+from lagwire.core.network import Network, Provenance
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError
 from lagwire.methods import get
@@ -52,7 +52,7 @@ def stability(
     share, by = checked("share", share, Kept), checked("by", by, Unit | None)
     runner = Runner(checked("jobs", jobs, Count | None) or available_cores())
     data, provenance = network.data, network.provenance
-    if provenance.options.get("information") is not None:
+    if provenance.options.get("precomputed"):
         raise InputError("A ready information matrix cannot be resampled. Infer from the series.")
     if by == "series" and len(data.lengths) < 2:
         raise InputError('There is only one series to draw from. Use by="blocks".')
@@ -63,11 +63,7 @@ def stability(
     times_selected = np.zeros(len(pairs))
     for seed in generator.integers(2**32, size=resamples).tolist():
         part = (some_series if by == "series" else some_blocks)(data, share, generator)
-        with quiet_notes():
-            # Forced, since the same job has already run on all of the data.
-            rerun = get(provenance.method).run(
-                part, replace(provenance, seed=seed), runner, force=True
-            )
+        rerun = _rerun(part, replace(provenance, seed=seed), runner)
         times_selected += pairs.isin(pd.MultiIndex.from_frame(rerun.selected[["source", "target"]]))
     return replace(
         network,
@@ -77,6 +73,15 @@ def stability(
             "stability": {"resamples": resamples, "share": share, "by": by},
         },
     )
+
+
+def _rerun(part: TimeSeries, provenance: Provenance, runner: Runner) -> Network:
+    try:
+        with quiet_notes():
+            # Forced, since the same job has already run on all of the data.
+            return get(provenance.method).run(part, provenance, runner, force=True)
+    except InputError as error:
+        raise InputError(f"The data are too few to resample. On a part of them: {error}") from error
 
 
 def some_series(data: TimeSeries, share: float, generator: np.random.Generator) -> TimeSeries:
