@@ -1,0 +1,154 @@
+"""Sample the regulators, rules, true states and noise of all 0/1 variables together."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from lagwire.arrays import Bytes, Floats, Ints
+from lagwire.core.series import TimeSeries
+from lagwire.errors import InputError
+from lagwire.estimators.logic import new_sums
+from lagwire.estimators.logic_search import redraw_regulators
+from lagwire.estimators.search import EMPTY
+from lagwire.estimators.true_states import uses_of
+from lagwire.methods.common.job import Job
+from lagwire.methods.posterior.boolean_states import Readings, Supposition
+from lagwire.methods.posterior.boolean_terms import (
+    MOST_TERMS,
+    SCREEN_SLOTS,
+    SCREEN_SWEEPS,
+    SHORTLIST,
+    Terms,
+)
+from lagwire.methods.posterior.knowledge import Knowledge
+
+# The sum over rules takes 3**regulators steps.
+DEFAULT_REGULATORS, MOST_REGULATORS = 6, 8
+
+_CHAINS = 4
+_MOST_ROUNDS, _FEWEST_ROUNDS = 36, 12
+_BURN_IN = 1 / 3
+# Large data get fewer rounds, and report back after each few. The times are estimates from the
+# data's shape alone, so the result does not depend on the machine.
+_SECONDS_PER_CHAIN, _SECONDS_PER_STAGE = 5.0, 1.0
+
+# Arrays and numbers by name, as a checkpoint can hold them.
+_Plain: TypeAlias = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Round:
+    """What one chain drew in one round. The arrays have a row per variable."""
+
+    slots: Ints
+    rules: Bytes
+    flips: float
+    hold: float
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The rounds after the burn-in, and each term's mean probability over them."""
+
+    terms: Terms
+    readings: Readings
+    probabilities: Floats
+    rounds: list[Round]
+
+
+def steps_of(job: Job) -> TimeSeries:
+    """The data with one row for each step of the rules."""
+    return job.data.with_skipped_rows()
+
+
+def sample(
+    job: Job, knowledge: Knowledge, max_regulators: int | None, max_lag: int | None, seed: int
+) -> Sample:
+    slots, lags = _slots(job, knowledge, max_regulators), job.usable_lag(max_lag or 1) or 1
+    readings = Readings.of(steps_of(job), knowledge, lags)
+    rounds, per_stage = _plan(job, readings, int(knowledge.candidates.sum()) * lags, slots)
+    terms = Terms.of(job, knowledge, readings, lags, slots)
+
+    chains: list[_Plain] = [{} for _ in range(_CHAINS)]
+    probabilities, kept = np.zeros(terms.odds.shape), []
+    for first in range(0, rounds, per_stage):
+        stage = range(first, min(first + per_stage, rounds))
+        shared = readings, terms, chains, stage, int(_BURN_IN * rounds), seed
+        label = f"posterior, round {stage.stop} of {rounds}"
+        results = job.map(_advance, shared, chunk=1, over=np.arange(_CHAINS), label=label)
+        chains = [chain for chain, _, _ in results]
+        for _, summed, drawn in results:
+            probabilities += summed
+            kept += [Round(**each) for each in drawn]
+    return Sample(terms, readings, probabilities / len(kept), kept)
+
+
+def _slots(job: Job, knowledge: Knowledge, asked: int | None) -> int:
+    if knowledge.most_required > MOST_REGULATORS:
+        raise InputError(
+            f"The prior requires {knowledge.most_required} regulators of one variable, but a rule "
+            f"for 0/1 data takes {MOST_REGULATORS} at most. Require fewer."
+        )
+    if asked is not None and asked > MOST_REGULATORS:
+        job.note(f"A rule for 0/1 data takes {MOST_REGULATORS} regulators at most.")
+    return min(max(asked or DEFAULT_REGULATORS, knowledge.most_required), MOST_REGULATORS)
+
+
+def _plan(job: Job, readings: Readings, terms: int, slots: int) -> tuple[int, int]:
+    """State the cost. Returns the number of rounds, and how many make a stage."""
+    variables, rows = readings.on.shape
+    screening = 0.0
+    if terms > MOST_TERMS:
+        screening = variables * terms * SCREEN_SWEEPS * SCREEN_SLOTS * (2e-7 + 5e-10 * rows)
+        memory = 16 * terms * (rows / 16 + 100) * job.runner.threads
+        terms = SHORTLIST
+    else:
+        memory = 0
+    one_round = variables * (terms * (2e-9 * 3**slots + 2e-9 * rows) + 1e-7 * rows)
+    rounds = int(np.clip(_SECONDS_PER_CHAIN / one_round, _FEWEST_ROUNDS, _MOST_ROUNDS))
+    job.require(
+        core_seconds=screening + _CHAINS * rounds * one_round,
+        memory=memory + _CHAINS * variables * (60 * rows + 100 * terms + rounds * 2**slots),
+        remedy="List the possible sources with --regulators, keep fewer variables",
+    )
+    return rounds, max(1, int(_SECONDS_PER_STAGE / one_round))
+
+
+def _advance(
+    shared: tuple[Readings, Terms, list[_Plain], range, int, int], chunk: Ints
+) -> tuple[_Plain, Floats, list[_Plain]]:
+    """Take one chain through a stage: where it ends, its summed probabilities, and its draws."""
+    readings, terms, chains, stage, burn_in, seed = shared
+    chain = int(chunk[0])
+    variables, most = len(readings.on), terms.sizes.shape[1] - 1
+    generator = np.random.default_rng([seed, chain, stage.start])
+    if chains[chain]:
+        saved = copy.deepcopy(chains[chain])
+        slots, supposed = saved.pop("slots"), Supposition(**saved)
+    else:
+        slots, supposed = np.full((variables, most), EMPTY), Supposition.first(readings, generator)
+
+    sums, wiring = new_sums(most), terms.wiring(np.arange(variables), slots)
+    summed, drawn = np.zeros(terms.odds.shape), []
+    for number in stage:
+        if number:
+            odds, sizes = terms.priors(slots, readings)
+        else:
+            odds, sizes = terms.odds, terms.size_priors(readings.usual)
+        uniforms = generator.random((variables, 1, most))
+        tally = summed if number >= burn_in else np.zeros_like(summed)
+        redraw_regulators(supposed.scene(readings), wiring, odds, sizes, uniforms, sums, tally)
+        uses = uses_of(held(terms.twins, slots), held(terms.lags, slots))
+        rules, _ = supposed.advance(readings, uses, (slots != EMPTY).sum(axis=1), sums, generator)
+        if number >= burn_in:
+            drawn.append(vars(Round(slots.copy(), rules, supposed.flips, supposed.hold)))
+    return {"slots": slots, **vars(supposed)}, summed, drawn
+
+
+def held(column: Ints, slots: Ints) -> Ints:
+    """A column of `Terms` for the term in each slot, or `EMPTY`."""
+    return np.where(slots == EMPTY, EMPTY, np.take_along_axis(column, slots, axis=1))

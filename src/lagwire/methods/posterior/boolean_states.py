@@ -1,0 +1,169 @@
+"""0/1 readings, the true states behind them, and the three kinds of noise between.
+
+A reading is *flipped* at one rate for all variables. At each step a variable *holds* its value
+at one rate for all, as in asynchronous runs. Otherwise it follows its rule, but for *slips* at a
+rate of its own.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from lagwire.arrays import Bytes, Flags, Floats, Ints
+from lagwire.core.series import TimeSeries
+from lagwire.estimators.logic import Sums
+from lagwire.estimators.logic_search import Scene, draw_rules, gather_gains
+from lagwire.estimators.true_states import Uses, count_steps, fill_patterns, redraw_states
+from lagwire.methods.posterior.knowledge import Knowledge
+
+# Even the lowest rate of slips is well above 0, or states and rules would lock each other in.
+_SLIPS = np.geomspace(0.002, 0.25, 6)
+_HOLDS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98])
+# Half of the prior is on synchronous updates.
+_HOLD_PRIOR = np.log(np.where(_HOLDS == 0, len(_HOLDS) - 1, 1))
+_FEWEST_FLIPS, _MOST_FLIPS = 1e-4, 0.25
+_FIRST_FLIPS, _FIRST_SLIPS, _FIRST_FREE_TABLES = 0.03, 0.05, 0.2
+_SWEEPS = 4
+
+
+@dataclass(frozen=True)
+class Readings:
+    """A row per variable. Rows of unknown states lead each series, so that all lags reach back."""
+
+    on: Flags
+    seen: Flags
+    ruled: Flags  # whether the variable follows its rule into that row
+    rows: Ints  # where the data's rows are
+    usual: Floats  # per variable, how often it is on after a step
+
+    @classmethod
+    def of(cls, data: TimeSeries, knowledge: Knowledge, max_lag: int) -> Readings:
+        rows = np.arange(len(data.values)) + (max_lag - 1) * (data.series_of_row + 1)
+        on, seen, ruled = np.zeros((3, len(data.variables), rows[-1] + 1), dtype=np.bool_)
+        on[:, rows], seen[:, rows] = data.values.T == 1, ~np.isnan(data.values.T)
+        ruled[knowledge.targets[:, None], rows[data.position_of_row > 0]] = True
+        ruled[:, rows] &= ~knowledge.knocked_out[data.series_of_row].T
+        usual = ((on & ruled).sum(axis=1) + 0.5) / ((seen & ruled).sum(axis=1) + 1)
+        return cls(on, seen, ruled, rows, usual)
+
+    def chance_of_on(self, flips: float) -> Floats:
+        return np.where(self.seen, np.where(self.on, 1 - flips, flips), 0.5)
+
+    def least_memory(self) -> float:
+        """A low autocorrelation among the variables. Holding would raise them all."""
+        centred = self.seen * (self.on - self.usual[:, None])
+        pairs = (self.ruled & self.seen)[:, 1:] & self.seen[:, :-1]
+        before, after = centred[:, :-1] * pairs, centred[:, 1:]
+        some = pairs.any(axis=1)
+        memory = (before * after).sum(axis=1)[some] / (before**2).sum(axis=1)[some]
+        return float(np.clip(np.quantile(memory, 0.1), 0, 0.9)) if some.any() else 0.0
+
+
+@dataclass
+class Supposition:
+    """One draw of the true states and the noise, with the share of rules that are free tables."""
+
+    states: Bytes
+    beliefs: Floats
+    flips: float
+    hold: float
+    slips: Floats
+    free_tables: float
+
+    @classmethod
+    def first(cls, readings: Readings, generator: Generator) -> Supposition:
+        guesses = generator.random(readings.on.shape) < readings.usual[:, None]
+        return cls(
+            states=np.where(readings.seen, readings.on, guesses).T.astype(np.uint8, order="C"),
+            beliefs=readings.chance_of_on(_FIRST_FLIPS),
+            flips=_FIRST_FLIPS,
+            hold=readings.least_memory(),
+            slips=np.full(len(readings.on), _FIRST_SLIPS),
+            free_tables=_FIRST_FREE_TABLES,
+        )
+
+    def scene(self, readings: Readings) -> Scene:
+        chances = _chances(self.slips, readings.usual)
+        return Scene(
+            self.states, self.beliefs, readings.ruled, chances, self.hold, self.free_tables
+        )
+
+    def advance(
+        self, readings: Readings, uses: Uses, inputs: Ints, sums: Sums, generator: Generator
+    ) -> tuple[Bytes, Floats]:
+        """Draw rules on the given regulators, then the states, then the noise.
+
+        Returns the rules, and the gains of their cells that they were drawn by.
+        """
+        patterns = np.zeros(self.beliefs.shape, dtype=np.int64)
+        fill_patterns(self.states, uses, patterns)
+        gains = np.zeros((len(inputs), *sums.cells.shape[:2]))
+        gather_gains(self.scene(readings), patterns >> 1, gains)
+        uniforms = generator.random((len(inputs), gains.shape[2] + 1))
+        rules, is_free = self.rules(gains, inputs, uniforms, sums)
+        telling = is_free[inputs > 1]
+        self.free_tables = float(telling.sum() + 4 * _FIRST_FREE_TABLES) / (len(telling) + 4)
+        self._redraw_states(readings, uses, patterns, rules, generator)
+        self._redraw_noise(readings, patterns, rules, generator)
+        return rules, gains
+
+    def rules(
+        self, gains: Floats, inputs: Ints, uniforms: Floats, sums: Sums
+    ) -> tuple[Bytes, Flags]:
+        """Each variable's output by cell, and whether that rule is a free table."""
+        rules = np.zeros((len(gains), gains.shape[2]), dtype=np.uint8)
+        is_free = np.zeros(len(gains), dtype=np.bool_)
+        draw_rules(gains, inputs, self.free_tables, uniforms, sums, rules, is_free)
+        return rules, is_free
+
+    def _redraw_states(
+        self, readings: Readings, uses: Uses, patterns: Ints, rules: Bytes, generator: Generator
+    ) -> None:
+        chances = np.take_along_axis(_chances(self.slips, readings.usual), rules, axis=1)
+        steps = _steps(chances, self.hold).reshape(len(rules), -1, 2)
+        read = readings.chance_of_on(self.flips)
+        for _ in range(_SWEEPS):
+            uniforms = generator.random(read.shape)
+            redraw_states(
+                self.states, patterns, uses, readings.ruled, steps, read, uniforms, self.beliefs
+            )
+
+    def _redraw_noise(
+        self, readings: Readings, patterns: Ints, rules: Bytes, generator: Generator
+    ) -> None:
+        # Where no rule speaks, nothing shows whether a reading is flipped.
+        told = readings.seen & readings.ruled
+        flipped = np.count_nonzero(told & (readings.on != self.states.T))
+        flips = generator.beta(flipped + 0.5, np.count_nonzero(told) - flipped + 10)
+        self.flips = float(np.clip(flips, _FEWEST_FLIPS, _MOST_FLIPS))
+
+        counts = np.zeros((len(rules), 3, 2, 2))
+        count_steps(self.states, patterns, readings.ruled, rules, counts)
+        options = _steps(_chances(_SLIPS[:, None], readings.usual), self.hold)
+        has_rule = counts[:, ::2].any(axis=(1, 2, 3))
+        popular = (self.slips[has_rule, None] == _SLIPS).sum(axis=0) + 0.5
+        fits = (counts * np.log(options)).sum(axis=(2, 3, 4)).T + np.log(popular)
+        self.slips = _SLIPS[_draw(fits, generator)]
+
+        options = _steps(_chances(self.slips, readings.usual), _HOLDS[:, None, None, None])
+        fits = (counts * np.log(options)).sum(axis=(1, 2, 3, 4)) + _HOLD_PRIOR
+        self.hold = float(_HOLDS[_draw(fits, generator)])
+
+
+def _chances(slips: Floats, usual: Floats) -> Floats:
+    """The chance of on after an update, along a new last axis: for off, mixed and on."""
+    return np.stack(np.broadcast_arrays(slips, usual, 1 - slips), axis=-1)
+
+
+def _steps(chances: Floats, hold: float | Floats) -> Floats:
+    """The chance of each step, along two new last axes: the previous state and the next."""
+    on = hold * np.arange(2) + (1 - hold) * chances[..., None]
+    return np.stack([1 - on, on], axis=-1)
+
+
+def _draw(log_weights: Floats, generator: Generator) -> Any:
+    return np.argmax(log_weights + generator.gumbel(size=log_weights.shape), axis=-1)

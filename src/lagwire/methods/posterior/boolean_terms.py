@@ -1,0 +1,154 @@
+"""What may regulate each 0/1 variable, and how likely each set of regulators is beforehand."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lagwire.arrays import Flags, Floats, Ints
+from lagwire.estimators.logic import new_sums
+from lagwire.estimators.logic_search import Wiring, redraw_regulators
+from lagwire.estimators.search import EMPTY
+from lagwire.methods.common.job import Job
+from lagwire.methods.posterior.boolean_states import Readings, Supposition
+from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
+
+# Past so many terms, a short first search of them all picks each target's shortlist.
+MOST_TERMS, SHORTLIST = 128, 64
+SCREEN_SLOTS, SCREEN_SWEEPS = 4, 3
+
+_ONE_MORE = 0.75  # the prior odds of one more regulator
+_SELF = 0.25  # a target's own weight, as a share of all other sources' together
+_LONGER_LAG = 0.25  # the weight of a lag, as a share of the next shorter one's
+_FIRST_UNRULED = 0.2
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A row per variable, and a column for each of its terms: a source at a lag."""
+
+    sources: Ints
+    lags: Ints
+    # Identical variables all use the states of the first, so they share the probability exactly.
+    twins: Ints
+    is_self: Flags
+    odds: Floats
+    sizes: Floats  # per size of set, what turns the size's log prior into each set's
+
+    @classmethod
+    def of(cls, job: Job, knowledge: Knowledge, readings: Readings, lags: int, slots: int) -> Terms:
+        variables = len(readings.on)
+        shown = np.packbits(np.c_[readings.on, readings.seen], axis=1)
+        _, first, kind = np.unique(shown, axis=0, return_index=True, return_inverse=True)
+        every = _Everything(knowledge, readings, first[kind.ravel()], lags, slots)
+        if knowledge.candidates.sum() * lags <= MOST_TERMS:
+            return every.terms(np.arange(variables))
+        start = Supposition.first(readings, np.random.default_rng(job.seeds(0)[0]))
+        shared = every, start, job.seeds(1)
+        parts = job.map(_screen, shared, chunk=16, over=np.arange(variables), label="screening")
+        return cls(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+
+    def wiring(self, targets: Ints, slots: Ints) -> Wiring:
+        return Wiring(targets, self.twins, self.lags, slots)
+
+    def priors(self, slots: Ints, readings: Readings) -> tuple[Floats, Floats]:
+        """Log prior odds of the terms, and log priors by size, learnt from the present slots."""
+        variables = len(slots)
+        targets, places = np.nonzero(slots != EMPTY)
+        held = np.zeros(self.odds.shape, dtype=np.bool_)
+        held[targets, slots[targets, places]] = True
+        held &= ~self.is_self
+        out_degrees = np.bincount(self.twins[held], minlength=variables)
+        possible = len(np.unique(self.twins[np.isfinite(self.odds)]))
+        hubs = _hub_odds(out_degrees, possible)[out_degrees[self.twins] - held]
+        odds = self.odds + np.where(self.is_self, 0, hubs)
+
+        ruled = readings.ruled.any(axis=1)
+        unruled = ((slots[ruled, 0] == EMPTY).sum() + _FIRST_UNRULED) / (ruled.sum() + 1)
+        return odds, self.size_priors(readings.usual, unruled)
+
+    def size_priors(self, usual: Floats, unruled: float = _FIRST_UNRULED) -> Floats:
+        """`unruled` is the prior chance of no regulator at all."""
+        sizes = self.sizes + np.log1p(-unruled)
+        # A variable that is nearly always on, or off, more likely has a rule that makes it so.
+        sizes[:, 0] = np.log(unruled) + 1.5 * np.log(4 * usual * (1 - usual))
+        return sizes
+
+
+def _hub_odds(out_degrees: Ints, sources: int) -> Floats:
+    """The log odds of one more target, by the number that a source has already.
+
+    Out-degrees are geometric but for the share of zeros, which is low in most models.
+    """
+    used, edges = np.count_nonzero(out_degrees), out_degrees.sum()
+    idle = min((sources - used + 1) / (sources + 8), 0.75)
+    further = (edges - used + 2) / (edges + 4)
+    odds = further * np.arange(1, out_degrees.max() + 2)
+    odds[0] = (1 - idle) * (1 - further) / idle
+    mean = (odds[out_degrees].sum() - odds[0] * (len(out_degrees) - sources)) / max(sources, 1)
+    return np.log(odds / mean) if sources else np.zeros_like(odds)
+
+
+@dataclass(frozen=True)
+class _Everything:
+    knowledge: Knowledge
+    readings: Readings
+    twin_of: Ints
+    max_lag: int
+    slots: int
+
+    def terms(self, targets: Ints) -> Terms:
+        candidates = np.flatnonzero(self.knowledge.candidates)
+        sources = np.repeat(candidates, self.max_lag)
+        lags = np.tile(np.arange(1, self.max_lag + 1), len(candidates))
+        twins = self.twin_of[sources]
+        by_lag = _LONGER_LAG ** np.arange(self.max_lag)
+        is_self = twins == self.twin_of[targets, None]
+        copies = np.bincount(self.twin_of[candidates])
+        others = max(np.count_nonzero(copies) - 1, 1)
+        own_weight = max(_SELF * others, 1)
+
+        odds = self.knowledge.log_weights(targets, self_edges=True)[:, sources]
+        odds += np.log(by_lag[lags - 1] / by_lag.sum() / copies[twins])
+        odds += is_self * np.log(own_weight)
+        odds[~self.readings.ruled[targets].any(axis=1)] = -np.inf
+
+        # With few sources, the prior alone must not make an edge likely.
+        one_more = min(_ONE_MORE, others / 10)
+        size = np.arange(self.slots + 1)
+        sets = np.cumprod(np.r_[1, np.maximum(others - size[:-1], 0) / size[1:]])
+        sets[1:] += own_weight * sets[:-1]
+        sizes = np.log((1 - one_more) * one_more ** (size - 1.0) / np.maximum(sets, 1))
+
+        def repeated(row: Ints) -> Ints:
+            return np.tile(row, (len(targets), 1))
+
+        sizes = np.tile(sizes, (len(targets), 1))
+        return Terms(repeated(sources), repeated(lags), repeated(twins), is_self, odds, sizes)
+
+
+def _screen(
+    shared: tuple[_Everything, Supposition, Ints], targets: Ints
+) -> dict[str, Ints | Floats | Flags]:
+    every, start, seeds = shared
+    terms = every.terms(targets)
+    most = min(max(SCREEN_SLOTS, every.knowledge.most_required + 1), every.slots)
+    draws = [np.random.default_rng(seed).random((SCREEN_SWEEPS, most)) for seed in seeds[targets]]
+    probabilities = np.zeros(terms.odds.shape)
+    redraw_regulators(
+        start.scene(every.readings),
+        terms.wiring(targets, np.full((len(targets), most), EMPTY)),
+        terms.odds,
+        terms.size_priors(every.readings.usual[targets]),
+        np.array(draws),
+        new_sums(most),
+        probabilities,
+    )
+    is_previous = (terms.sources == targets[:, None]) & (terms.lags == 1)
+    rank = probabilities + is_previous + (terms.odds > REQUIRED / 2)
+    kept = np.sort(np.argsort(-rank, axis=1, kind="stable")[:, :SHORTLIST], axis=1)
+    return {
+        name: column if name == "sizes" else np.take_along_axis(column, kept, axis=1)
+        for name, column in vars(terms).items()
+    }

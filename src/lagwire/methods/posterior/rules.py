@@ -1,0 +1,241 @@
+"""The Boolean rules of `posterior`, fitted on the regulators that it selected."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+
+from lagwire.arrays import Flags, Ints
+from lagwire.core.model import BooleanModel
+from lagwire.core.network import Network
+from lagwire.core.rules import Rule, text
+from lagwire.errors import listing
+from lagwire.estimators import monotone
+from lagwire.estimators.logic import MIXED, ON
+from lagwire.estimators.search import EMPTY
+from lagwire.methods.common.job import Job
+from lagwire.methods.common.links import Links
+from lagwire.methods.posterior.boolean_chains import MOST_REGULATORS, held, sample, steps_of
+from lagwire.methods.posterior.boolean_rules import likeliest_tables
+from lagwire.methods.posterior.knowledge import Knowledge, gather
+from lagwire.methods.posterior.rules_tables import Regulators, Steps, resting_tables, written
+from lagwire.options import Count, Whole, checked
+
+# Sources under this probability are drawn too, but in no particular order.
+_WORTH_ORDERING = 0.02
+
+
+def fit(job: Job, knowledge: Knowledge, edges: list[Links]) -> tuple[BooleanModel, dict[str, Any]]:
+    """A rule for every variable, and the `thresholds`, `rules` and `dynamics_accuracy`."""
+    is_binary = job.data.is_binary
+    steps = _steps(job, knowledge)
+    regulators = _selected(job, edges, MOST_REGULATORS if is_binary else monotone.MOST_INPUTS)
+    if (regulators.lags > 1).any():
+        job.note(
+            "The rules were fitted at the edges' lags, but as a model they look one step back."
+        )
+    is_wired = regulators.numbers.any()
+    fitted = likeliest_tables(job, knowledge, steps, regulators) if is_binary and is_wired else None
+
+    variables = len(job.data.variables)
+    rules: list[Rule] = [False] * variables
+    unseen = [""] * variables
+    right = np.zeros((4, variables))
+    for targets, inputs, counts in steps.counted(regulators):
+        # One fit without each fold, and last the one on all the data.
+        whole = counts.sum(axis=0)
+        training = np.concatenate([whole - counts, whole[None]])
+        if inputs == 0:
+            tables = _resting(steps, knowledge, targets, training)
+            predictions = tables[:, :, None, :]
+        else:
+            if fitted is None:
+                signs = regulators.signs[targets, :inputs]
+                gains = monotone.gains_of(training)
+                tables = np.array([monotone.choose_tables(each, signs) for each in gains])
+            else:
+                tables = fitted[:, targets, : 2**inputs]
+            predictions = tables[..., None]
+        right[:, targets] = (
+            whole.sum(axis=(1, 2, 3)),
+            _right(whole, predictions[-1]),
+            _right(counts, predictions[:-1]).sum(axis=0),
+            _right(whole, np.array([False, True])),
+        )
+        never = ~whole.any(axis=(2, 3))
+        for row, target in enumerate(targets.tolist()):
+            names = job.names(regulators.sources[target, :inputs] if inputs else [target])
+            rules[target] = written(names, tables[-1, row])
+            if inputs and never[row].any():
+                unseen[target] = text(written(names, never[row]))
+
+    with np.errstate(invalid="ignore"):
+        accuracy, held_out, unchanged = right[1:] / right[0]
+    table = pd.DataFrame(
+        {
+            "target": job.data.variables,
+            "rule": map(text, rules),
+            "accuracy": accuracy,
+            "held_out_accuracy": held_out,
+            "unchanged_accuracy": unchanged,
+            "unseen": unseen,
+        }
+    )
+    order = job.data.columns(job.original.variables)
+    return _model(job, rules), {
+        "thresholds": dict(zip(job.names(order), steps.thresholds[order].tolist(), strict=True)),
+        "rules": table.iloc[order].reset_index(drop=True),
+        "dynamics_accuracy": float(table["accuracy"].mean()),
+    }
+
+
+def _steps(job: Job, knowledge: Knowledge) -> Steps:
+    return Steps.of(steps_of(job) if job.data.is_binary else job.data, knowledge)
+
+
+def _right(counts: Ints, predictions: Flags) -> Ints:
+    """How many steps are predicted. `predictions` ends with the axes pattern and previous value."""
+    right: Ints = np.where(predictions, counts[..., 1], counts[..., 0]).sum(axis=(-2, -1))
+    return right
+
+
+def _resting(steps: Steps, knowledge: Knowledge, targets: Ints, counts: Ints) -> Flags:
+    is_constant, is_input = steps.data.constant[targets], ~np.isin(targets, knowledge.targets)
+    on = steps.on[targets].any(axis=1)
+    return resting_tables(counts[..., 0, :, :], on, is_constant, is_input)
+
+
+def _model(job: Job, rules: list[Rule]) -> BooleanModel:
+    names = job.original.variables
+    return BooleanModel(dict(zip(names, (rules[i] for i in job.data.columns(names)), strict=True)))
+
+
+def _selected(job: Job, edges: list[Links], most: int) -> Regulators:
+    columns = {
+        name: np.concatenate([np.empty(0), *(part[name][part["selected"]] for part in edges)])
+        for name in ("source", "target", "score", "sign", "lag")
+    }
+    crowded = np.flatnonzero(np.bincount(columns["target"].astype(np.int64)) > most)
+    if len(crowded):
+        job.note(f"Rules take the {most} likeliest regulators of {listing(job.names(crowded))}.")
+    return _regulators(job, columns, most)
+
+
+def _regulators(job: Job, edges: Links, most: int) -> Regulators:
+    """Each target's likeliest sources. Continuous ones are read one step back, as in the model."""
+    order = np.lexsort((edges["source"], -edges["score"], edges["target"]))
+    source, target, sign, lag = (
+        edges[name][order].astype(np.int64) for name in ("source", "target", "sign", "lag")
+    )
+    slot = np.arange(len(target)) - np.searchsorted(target, target)
+    kept = slot < most
+    shape = len(job.data.variables), int(slot[kept].max(initial=0)) + 1
+    sources, lags, signs = (
+        np.full(shape, EMPTY),
+        np.ones(shape, np.int64),
+        np.zeros(shape, np.int64),
+    )
+    places = target[kept], slot[kept]
+    sources[places], signs[places] = source[kept], sign[kept]
+    if job.data.is_binary:
+        lags[places] = lag[kept]
+    return Regulators(sources, lags, signs)
+
+
+def draw_models(
+    job: Job, network: Network, *, count: int = 100, seed: int = 0
+) -> list[BooleanModel]:
+    """Models drawn from the posterior: the regulators, and the rules on all input patterns."""
+    generator = np.random.default_rng(checked("seed", seed, Whole))
+    count = checked("count", count, Count)
+    options = network.provenance.options
+    knowledge = gather(job, options.get("inputs"), options.get("knockouts"), options.get("prior"))
+    steps = _steps(job, knowledge)
+    resting = _resting_rules(job, knowledge, steps)
+    if job.data.is_binary:
+        drawn = _draw_binary(job, knowledge, count, generator)
+    else:
+        drawn = _draw_continuous(job, network, steps, count, generator)
+    return [
+        _model(job, [rules.get(target, rule) for target, rule in enumerate(resting)])
+        for rules in drawn
+    ]
+
+
+def _resting_rules(job: Job, knowledge: Knowledge, steps: Steps) -> list[Rule]:
+    nobody = _selected(job, [], 1)
+    return [
+        written(job.names([target]), table)
+        for targets, _, counts in steps.counted(nobody)
+        for target, table in zip(
+            targets, _resting(steps, knowledge, targets, counts.sum(axis=0)), strict=True
+        )
+    ]
+
+
+def _draw_binary(
+    job: Job, knowledge: Knowledge, count: int, generator: Generator
+) -> Iterator[dict[int, Rule]]:
+    """The search's own draws, from chains with new seeds."""
+    options = job.provenance.options
+    while count > 0:
+        seed = int(generator.integers(2**32))
+        drawn = sample(job, knowledge, options.get("max_regulators"), options.get("max_lag"), seed)
+        for number in generator.permutation(len(drawn.rounds))[:count]:
+            slots, outputs = drawn.rounds[number].slots, drawn.rounds[number].rules
+            coins = generator.random(outputs.shape) < drawn.readings.usual[:, None]
+            tables = np.where(outputs == MIXED, coins, outputs == ON)
+            rules = {}
+            for target, row in enumerate(held(drawn.terms.sources, slots)):
+                if names := job.names(row[row != EMPTY]):
+                    rules[target] = written(names, tables[target, : 2 ** len(names)])
+            yield rules
+        count -= len(drawn.rounds)
+
+
+def _draw_continuous(
+    job: Job, network: Network, steps: Steps, count: int, generator: Generator
+) -> Iterator[dict[int, Rule]]:
+    """Lay each target's probabilities end to end, and take the edges at u, u + 1, u + 2, ...
+
+    Every edge is then drawn as often as its probability says. Sources that look alike lie side by
+    side, so those that share a probability take turns.
+    """
+    edges = _side_by_side(job, network)
+    ends = pd.Series(edges["score"]).groupby(edges["target"]).cumsum().to_numpy()
+    for _ in range(count):
+        offsets = generator.random(len(job.data.variables))[edges["target"]]
+        taken = np.floor(ends + offsets) > np.floor(ends - edges["score"] + offsets)
+        chosen = {name: column[taken] for name, column in edges.items()}
+        regulators, rules = _regulators(job, chosen, monotone.MOST_INPUTS), {}
+        for targets, inputs, counts in steps.counted(regulators):
+            if inputs:
+                gains = monotone.gains_of(counts.sum(axis=0))
+                tables = monotone.choose_tables(
+                    gains, regulators.signs[targets, :inputs], generator
+                )
+                for target, table in zip(targets.tolist(), tables, strict=True):
+                    rules[target] = written(job.names(regulators.sources[target, :inputs]), table)
+        yield rules
+
+
+def _side_by_side(job: Job, network: Network) -> Links:
+    """The edges by target, each likely source followed by the one most correlated with it."""
+    table = network.edges
+    edges = {end: job.data.columns(table[end]) for end in ("source", "target")}
+    edges |= {name: table[name].to_numpy() for name in ("score", "sign", "lag")}
+    values = pd.DataFrame(job.data.values)
+    place = np.arange(len(table))
+    likely = np.flatnonzero(edges["score"] > _WORTH_ORDERING)
+    for rows in pd.Series(likely).groupby(edges["target"][likely]).indices.values():
+        members = likely[rows]
+        likeness = np.nan_to_num(values[edges["source"][members]].corr().abs().to_numpy())
+        current = 0
+        for position in members:
+            place[members[current]] = position
+            likeness[:, current] = -1
+            current = int(likeness[current].argmax())
+    order = np.lexsort((place, edges["target"]))
+    return {name: column[order] for name, column in edges.items()}
