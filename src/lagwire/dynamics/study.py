@@ -27,10 +27,9 @@ _SHARE_PER_SEARCH = 0.1
 
 def can_draw(source: BooleanModel | Network) -> bool:
     """Whether other models can be drawn that fit the data about as well."""
-    return (
-        isinstance(source, Network)
-        and "models" in methods.get(source.provenance.method).record.derived
-    )
+    if not isinstance(source, Network) or source.provenance.method not in methods.NAMES:
+        return False
+    return "models" in methods.get(source.provenance.method).record.derived
 
 
 class Study:

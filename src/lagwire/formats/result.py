@@ -120,7 +120,12 @@ def _column(column: Any) -> dict[str, Any]:
     # Among pandas' own types, such as whole numbers with gaps, null stands for any gap.
     is_numpy = isinstance(column.dtype, np.dtype)
     cells = _cells(column.to_numpy() if is_numpy else column.to_numpy(object, na_value=None))
-    return {"name": _encode(column.name), "dtype": str(column.dtype), "values": cells}
+    kind = column.dtype
+    if isinstance(kind, pd.CategoricalDtype):
+        kind = {"$": "categories", "items": _encode(kind.categories), "ordered": kind.ordered}
+    else:
+        kind = str(kind)
+    return {"name": _encode(column.name), "dtype": kind, "values": cells}
 
 
 def _cells(array: Any) -> Any:
@@ -149,6 +154,8 @@ def _decode(value: Any) -> Any:
             return dict(parts["items"])
         case "array":
             return np.array(parts["values"], dtype=parts["dtype"]).reshape(parts["shape"])
+        case "categories":
+            return pd.CategoricalDtype(parts["items"], parts["ordered"])
         case "range":
             return pd.RangeIndex(parts["length"])
         case "levels":
