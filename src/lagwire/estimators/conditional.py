@@ -179,7 +179,7 @@ def _drop(
             margins[SOURCE, code] = margins[TARGET, code] = 0
         if given > 1:
             occupied += 1
-            filled += size >= FILLED
+            filled += int(size >= FILLED)
         start = end
     whole = terms[count]
     before = entropy(with_target, whole, count, q) - entropy(alone, whole, count, q)
@@ -194,4 +194,4 @@ def _take(cells: Levels, margins: Levels, row: int, column: int, terms: Floats) 
     cells[row, column] = 0
     margins[TARGET, row] += count
     margins[SOURCE, column] += count
-    return terms[count]
+    return float(terms[count])

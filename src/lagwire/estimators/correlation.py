@@ -47,4 +47,4 @@ def gaussian_information(correlation: Floats) -> Floats:
 
 def gaussian_correlation(information: Floats) -> Floats:
     """The size of the correlation at which Gaussian variables share so many bits (Linfoot)."""
-    return np.sqrt(1 - np.exp2(-2 * information))
+    return np.asarray(np.sqrt(1 - np.exp2(-2 * information)))

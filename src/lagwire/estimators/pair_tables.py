@@ -150,7 +150,7 @@ def _plan_for_gaps(plan: _Plan, used: int, samples: Levels, usual: int, enough: 
     for lane in range(used):
         bins[lane] = wanted[lane] = usual
         if samples[lane] < enough:
-            bins[lane], wanted[lane] = 0, bin_count(np.int64(samples[lane]), PER_CELL)
+            bins[lane], wanted[lane] = 0, bin_count(int(np.int64(samples[lane])), PER_CELL)
             stale = True
     return stale
 
@@ -162,7 +162,7 @@ def _coarsen(plan: _Plan, used: int, samples: Levels, found: Floats, least_fille
     stale = False
     for lane in range(used):
         if found[_FILLED_SHARE, lane] < least_filled and bins[lane] > 2:
-            wanted[lane] = fewer_bins(np.int64(samples[lane]), bins[lane])
+            wanted[lane] = fewer_bins(int(np.int64(samples[lane])), bins[lane])
             stale = True
     return stale
 

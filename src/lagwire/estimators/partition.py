@@ -105,11 +105,12 @@ def cut(space: Workspace, count: int, bins: int) -> None:
             tally[levels[variable, kept[place]]] += 1
         before = 0
         for level in range(len(tally)):
-            equal = np.int64(tally[level])
+            equal = int(np.int64(tally[level]))
+            # Twice the level's mean rank, less one.
             tally[level] = 2 * before + equal
             before += equal
         for level in range(len(tally)):
-            tally[level] = min(np.int32((tally[level] + 0.5) * per_half_rank), bins - 1)
+            tally[level] = min(int((tally[level] + 0.5) * per_half_rank), bins - 1)
         for place in range(count):
             codes[variable, place] = tally[levels[variable, kept[place]]]
 

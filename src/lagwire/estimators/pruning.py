@@ -65,26 +65,31 @@ def relevance_less_redundancy(
 ) -> None:
     """Pick sources in turn by information less mean information with the picked, down to 0."""
     count = len(matrix)
-    relevance, redundancy, merit = np.empty(count), np.empty(count), np.empty(count)
-    # Floats of one sign order as their bits do, and a maximum of integers vectorises.
-    merit_bits = merit.view(np.int64)
+    relevance, redundancy = np.empty(count), np.empty(count)
+    # Each source's merit. Floats of one sign order as their bits do, and a maximum of integers
+    # vectorises.
+    bits = np.empty(count, dtype=np.int64)
+    merits = bits.view(np.float64)
     for row, target in enumerate(targets):
         for source in range(count):
             free = candidates[source] and source != target
-            merit[source] = relevance[source] = matrix[target, source] if free else -math.inf
+            relevance[source] = matrix[target, source] if free else -math.inf
             redundancy[source] = 0
-        for picked in range(1, count):
-            highest, best = -1, count
+        best = target
+        for picked in range(count - 1):
+            # Before the first pick there is no redundancy.
+            added, per_pick, highest = min(picked, 1), 1 / max(picked, 1), -1
             for source in range(count):
-                highest = max(highest, merit_bits[source])
+                redundancy[source] += added * matrix[best, source]
+                merit = np.float64(relevance[source] - redundancy[source] * per_pick).view(np.int64)
+                bits[source] = merit
+                highest = max(highest, merit)
             if highest < 0:
                 break
+            best = count
             for source in range(count):
-                best = min(best, source if merit_bits[source] == highest else count)
-            scores[row, best], relevance[best] = merit[best], -math.inf
-            for source in range(count):
-                redundancy[source] += matrix[best, source]
-                merit[source] = relevance[source] - redundancy[source] / picked
+                best = min(best, source if bits[source] == highest else count)
+            scores[row, best], relevance[best] = merits[best], -math.inf
 
 
 @kernel

@@ -59,7 +59,7 @@ def _shuffled(
     statistic = mean = variance = log_chance = 0.0
     start = 0
     for end in ends:
-        members, size = order[start:end], np.int64(end) - start
+        members, size = order[start:end], int(np.int64(end)) - start
         start += size
         if size < _SMALLEST_STRATUM:
             continue

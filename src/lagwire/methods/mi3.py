@@ -36,13 +36,14 @@ class _Search(NamedTuple):
         counts_steps=pairwise.is_lagged,
     )
 )
-def mi3(job: Job, *, lag: Whole = 0, alpha: Share = 0.05) -> Network:
+def mi3(job: Job, *, lag: Whole = 1, alpha: Share = 0.05) -> Network:
     """Find for each target T the regulators A and B with the highest I(T;A|B) + I(T;B|A).
 
     Parameters
     ----------
     lag
-        Pair the regulators with their target this many steps later.
+        Pair the regulators with their target this many steps later. At 0, as in the paper, the rows
+        need no time order.
     alpha
         The chance that any regulator is selected that adds nothing to its partner. 1 selects both
         of every best pair.

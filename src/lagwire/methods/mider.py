@@ -95,9 +95,7 @@ def mider(
     )
     picks = pick_partners(job, lagged, rounds)
     if threshold is None:
-        threshold = float(
-            np.clip(0.5 * (picks["strength"].to_numpy().max(initial=0) - 0.3), 0, 0.2)
-        )
+        threshold = _adaptive_threshold(picks, alpha)
     linked = _both_orders(picks)
     linked["selected"] = (linked["strength"] >= threshold) & (linked["p_value"] <= alpha)
     ends = linked.index.to_frame().to_numpy(dtype=np.int64)
@@ -115,12 +113,20 @@ def mider(
     )
 
 
+def _adaptive_threshold(picks: pd.DataFrame, alpha: float) -> float:
+    # The bias of later rounds grows with the samples, until it would shut out every true link.
+    deciding = picks if alpha == 1 else picks[picks["round"] == 1]
+    return float(np.clip(0.5 * (deciding["strength"].to_numpy().max(initial=0) - 0.3), 0, 0.2))
+
+
 def _both_orders(picks: pd.DataFrame) -> pd.DataFrame:
     """Each linked pair by source and target, with the best that either end's pick says of it."""
+    # Discounted, so that links of bias or luck do not head the ranking.
+    picks = picks.assign(score=(picks["strength"] - picks["bias"]) * (1 - picks["p_value"]))
     one_way = picks.rename(columns={"partner": "source"})
     other_way = picks.rename(columns={"partner": "target", "target": "source"})
     by_pair = pd.concat([one_way, other_way]).groupby(["source", "target"])
-    return by_pair.agg({"strength": "max", "p_value": "min"})
+    return by_pair.agg({"score": "max", "strength": "max", "p_value": "min"})
 
 
 def _why_empty(rounds: int, strengths: "pd.Series[float]", threshold: float) -> str:
@@ -128,7 +134,7 @@ def _why_empty(rounds: int, strengths: "pd.Series[float]", threshold: float) -> 
         return "--rounds 0 gives distances only"
     if (strengths >= threshold).any():
         return "no link is stronger than chance allows; --alpha 1 gives the paper's selection"
-    return "no variable lowers another's entropy enough at the same time point"
+    return "no variable lowers another's entropy enough, and mider links only at equal times"
 
 
 class _Ranking(NamedTuple):
@@ -140,7 +146,10 @@ class _Ranking(NamedTuple):
 
 
 def _rank(ranking: _Ranking, targets: Ints) -> Links:
-    """Score every pair by its distance, below the weakest link. `selected` marks linked pairs."""
+    """Score every pair by its distance, below the weakest link's strength.
+
+    `selected` marks the linked pairs, in both orders, for `_directed` to settle.
+    """
     sources = np.flatnonzero(ranking.candidates)
     closest = ranking.lagged.closest(sources, targets)
     allowed = allowed_sources(targets, ranking.candidates)
@@ -162,6 +171,7 @@ def _rank(ranking: _Ranking, targets: Ints) -> Links:
         sign=spread(closest.sign),
         lag=spread(closest.lag),
         p_value=1.0,
+        strength=0.0,
         distance=spread(np.exp(-closest.information)),
     )
 
@@ -178,6 +188,8 @@ def _directed(job: Job, lagged: Lagged, parts: list[Links], linked: pd.DataFrame
     wins = forth >= back - ROUNDING
     winners = linked.reindex(pairs[wins])
     table["selected"][rows] = False
-    for column, of_link in (("score", "strength"), ("selected",) * 2, ("p_value",) * 2):
-        table[column][rows[wins]] = winners[of_link]
+    rows = rows[wins]
+    for column in ("selected", "strength", "p_value"):
+        table[column][rows] = winners[column]
+    table["score"][rows] = np.maximum(table["score"][rows], winners["score"])
     return table

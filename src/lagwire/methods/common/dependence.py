@@ -62,7 +62,7 @@ class Dependence(NamedTuple):
     lag: NDArray[np.integer[Any]]
     candidates: Flags
 
-    def links(self, targets: Ints, score: Floats, kept: ArrayLike, **own: ArrayLike) -> Links:
+    def links(self, targets: Ints, score: Floats, kept: Flags, **own: ArrayLike) -> Links:
         """The rows of these targets, from a symmetric score and the pairs that a method keeps.
 
         Only the more informative order is selected. The other gets its share of the score.
@@ -203,18 +203,22 @@ def _estimate_rows(samples: _Samples, targets: Ints) -> list[NDArray[Any]]:
     best = [np.zeros((len(targets), len(sources)), dtype=kind) for kind in kinds]
     for lag in lags:
         later = np.flatnonzero(position >= lag)
-        y, y_levels = (whole[targets].take(later, axis=1) for whole in (values, levels))
+        y, y_levels = values[targets].take(later, axis=1), levels[targets].take(later, axis=1)
         for tile in tiles(len(sources)):
-            x, x_levels = (
-                whole[sources[tile]].take(later - lag, axis=1) for whole in (values, levels)
-            )
+            x = values[sources[tile]].take(later - lag, axis=1)
+            x_levels = levels[sources[tile]].take(later - lag, axis=1)
             correlation, shared = correlations(x, y)
             block = Block(x, y, x_levels, y_levels, correlation, shared, len(position))
             bits, significant = ESTIMATORS[estimator](block, level)
             # A pair that gaps leave a handful of samples would top the ranking by luck.
             bits = bits * (shared >= min(FEWEST_SAMPLES, len(later) / 2))
             better = True if lag == lags[0] else bits > best[0][:, tile] + 1e-12
-            found = (bits, np.sign(correlation), significant & (bits > 0), lag)
+            found: tuple[ArrayLike, ...] = (
+                bits,
+                np.sign(correlation),
+                significant & (bits > 0),
+                lag,
+            )
             for whole, part in zip(best, found, strict=True):
                 np.copyto(whole[:, tile], part, casting="unsafe", where=better)
     return best

@@ -13,7 +13,8 @@ from lagwire.methods.common.lagged import Lagged, tiles
 
 # Entropies that differ by less are equal but for rounding.
 ROUNDING = 1e-12
-_PICK = {"target": int, "round": int, "partner": int, "strength": float, "p_value": float}
+_PICK = dict.fromkeys(("target", "round", "partner"), int)
+_PICK_MEASURES = dict.fromkeys(("strength", "bias", "p_value"), float)
 _PAIRS_PER_CHUNK = 64
 
 
@@ -26,14 +27,20 @@ class _Search(NamedTuple):
 def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
     """A row per target and round: the partner that lowers its entropy most, and by what share.
 
-    The p-value allows for the choice among the candidates, and for the number of such choices.
+    `bias` is the strength of that partner once shuffled, in the rounds after the first.
+    The p-value is the pair's. It allows for the choice among the candidates, and for the number of
+    such choices.
     """
     search = _Search(lagged, np.flatnonzero(job.candidates), rounds)
     parts = job.map(_pick, search, chunk=lagged.chunk, label="entropy reduction") if rounds else []
-    picks = pd.DataFrame([row for part in parts for row in part], columns=list(_PICK)).astype(_PICK)
+    kinds = {**_PICK, **_PICK_MEASURES}
+    picks = pd.DataFrame([row for part in parts for row in part], columns=list(kinds)).astype(kinds)
     choices = len(search.sources) - job.candidates[picks["target"]] - (picks["round"] - 1)
-    best_of_many = (picks["p_value"] * choices).to_numpy()
-    return picks.assign(p_value=_false_discovery(best_of_many, len(job.targets) * rounds))
+    # A pair that picks each other is one discovery.
+    ends = np.sort(picks[["target", "partner"]].to_numpy())
+    by_pair = (picks["p_value"] * choices).groupby([ends[:, 0], ends[:, 1]])
+    adjusted = _false_discovery(by_pair.min().to_numpy(), len(job.targets) * rounds)
+    return picks.assign(p_value=adjusted[by_pair.ngroup()])
 
 
 def _false_discovery(p_values: Floats, tests: int) -> Floats:
@@ -45,7 +52,7 @@ def _false_discovery(p_values: Floats, tests: int) -> Floats:
     return adjusted
 
 
-def _pick(search: _Search, targets: Ints) -> list[tuple[int, int, int, float, float]]:
+def _pick(search: _Search, targets: Ints) -> list[tuple[float, ...]]:
     lagged, sources, rounds = search
     levels, rows = lagged.levels, lagged.rows
     entropies = lagged.measures(targets, targets, 0).target_entropy.diagonal()
@@ -54,7 +61,9 @@ def _pick(search: _Search, targets: Ints) -> list[tuple[int, int, int, float, fl
     )
     conditioners = [Conditioner(given, rows, rows, q=lagged.q) for given in range(rounds)]
     prepared = conditioners[0].prepare(levels[sources])
-    picks = []
+    # Any fixed order will do: the bias hardly depends on it.
+    shuffled = np.random.default_rng(0).permutation(rows)
+    picks: list[tuple[float, ...]] = []
     for target, entropy, drops in zip(targets, entropies, first_round, strict=True):
         known, free = [target], sources != target
         for number, conditioner in enumerate(conditioners, start=1):
@@ -63,8 +72,11 @@ def _pick(search: _Search, targets: Ints) -> list[tuple[int, int, int, float, fl
             best = np.argmax(drops * free > (drops * free).max() - ROUNDING)
             if not free[best] or drops[best] <= ROUNDING:
                 break
-            chance = p_value(conditioner, levels[[sources[best], *known]], lagged.series)
-            picks.append((target, number, sources[best], drops[best] / entropy, chance))
+            variables = levels[[sources[best], *known]]
+            chance = p_value(conditioner, variables, lagged.series)
+            variables[0] = variables[0, shuffled]
+            bias = conditioner.partition(variables)[2] / entropy if number > 1 else 0.0
+            picks.append((target, number, sources[best], drops[best] / entropy, bias, chance))
             known.append(sources[best])
             free[best] = False
     return picks

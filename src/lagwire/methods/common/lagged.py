@@ -57,7 +57,7 @@ class Lagged(NamedTuple):
 
     @property
     def rows(self) -> int:
-        return self.levels.shape[1]
+        return len(self.position)
 
     @property
     def chunk(self) -> int:

@@ -13,7 +13,7 @@ from lagwire.estimators.correlation import gaussian_information
 from lagwire.estimators.neighbours import neighbour_information
 from lagwire.estimators.pair_tables import pair_measures
 from lagwire.estimators.partition import Levels
-from lagwire.methods.common.lagged import INDEPENDENCE_LEVEL, exceeds_chance, table_seconds
+from lagwire.methods.common.lagged import INDEPENDENCE_LEVEL, exceeds_chance, ratio, table_seconds
 
 EstimatorName: TypeAlias = Literal["auto", "gaussian", "bins", "neighbours"]
 
@@ -43,14 +43,18 @@ def level_for_each(alpha: float, tests: float) -> float:
     return 1.0 if alpha == 1 else -math.expm1(math.log1p(-alpha) / max(tests, 1))
 
 
-def correlated_beyond_chance(bits: Floats, samples: Floats, level: float) -> Flags:
-    """Bartlett's test of Gaussian information."""
-    return np.asarray(_TO_CHI_SQUARE * (samples - 2.5) * bits > chdtri(1, level))
-
-
 def _gaussian(block: Block, level: float) -> tuple[Floats, Flags]:
+    """With Bartlett's test, which a coincidence of two spikes must not pass."""
     bits = gaussian_information(block.correlation)
-    return bits, correlated_beyond_chance(bits, block.samples, level)
+    telling = np.maximum(_telling_samples(block.targets)[:, None], _telling_samples(block.sources))
+    samples = np.minimum(block.samples, telling)
+    return bits, _TO_CHI_SQUARE * (samples - 2.5).clip(min=0) * bits > chdtri(1, level)
+
+
+def _telling_samples(rows: Floats) -> Floats:
+    """How many samples carry each row's variance: about all if it is normal, 2 for one spike."""
+    squares = np.nan_to_num(rows) ** 2
+    return 3 * ratio(squares.sum(axis=1) ** 2, (squares**2).sum(axis=1)) - 1
 
 
 def _bins(block: Block, level: float, *, tested: bool = False) -> tuple[Floats, Flags]:
@@ -62,7 +66,8 @@ def _bins(block: Block, level: float, *, tested: bool = False) -> tuple[Floats, 
         bits = bits * exceeds_chance(
             pairs.chi_square, pairs.freedom, block.rows, INDEPENDENCE_LEVEL
         )
-    return bits, exceeds_chance(statistic, pairs.freedom, block.rows, level)
+    # A two-by-two table takes too few values for the tail of one degree of freedom to hold.
+    return bits, exceeds_chance(statistic, pairs.freedom.clip(min=2), block.rows, level)
 
 
 def _neighbours(block: Block, level: float) -> tuple[Floats, Flags]:
