@@ -47,7 +47,7 @@ def test_the_heat_map_peaks_at_the_planted_lag(mider):
 
 @pytest.mark.parametrize("draw", ["information_heatmap", "information_surface"])
 def test_a_single_lag_and_partner_still_draw(mider, draw):
-    pair = lagwire.mider(mider.data.select(AWKWARD[2:4]), max_lag=0)
+    pair = lagwire.emc(mider.data.select(AWKWARD[2:4]), max_lag=0)
     drawn = texts(getattr(figures, draw)(pair, "$x_1$"))
     assert {"Mutual information with $x_1$", AWKWARD[2]} <= set(drawn)
 

@@ -58,7 +58,7 @@ def test_recorded_options_of_reading_and_preparing_are_repeated():
         "--method clr --seed 0 -o report.html"
     )
     assert "lagwire.read('x.tsv', samples='sheet.csv', ignore=['a,b'])" in found.python
-    assert [remark.split()[0] for remark in found.remarks] == ["binarise.tsv", "ignore.txt"]
+    assert [remark.split()[0] for remark in found.remarks[1:]] == ["binarise.tsv", "ignore.txt"]
 
 
 def test_data_and_tables_from_memory_get_files_that_stand_for_them():

@@ -105,7 +105,7 @@ def _lag_label(result: Network) -> str:
 
 
 def _quantity(result: Network) -> str:
-    options = result.provenance.options
+    options = {"normalisation": "none", "q": 1, **result.provenance.options}
     if options["normalisation"] != "none":
         return f"Information ({options['normalisation'].title()})"
     return "Information (bits)" if options["q"] == 1 else f"Information (q = {options['q']:g})"

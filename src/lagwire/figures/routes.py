@@ -57,7 +57,9 @@ def routes(
     found = []
     for (a, b), chosen, sign, width in zip(ends, selected, edges["sign"], widths, strict=True):
         if a == b:
-            curve = _loop(boxes, a)
+            curve = _loop(
+                boxes, a, [x + y - a for x, y, firm in drawn if firm and (x == a) != (y == a)]
+            )
         else:
             free = SWINGS
             if (b, a) in swings:
@@ -108,10 +110,12 @@ def extent(boxes: Boxes, paths: Sequence[Route], margin: float = 10) -> tuple[Fl
     return points.min(axis=0) - margin, np.ptp(points, axis=0) + 2 * margin
 
 
-def _loop(boxes: Boxes, box: int) -> Floats:
-    top = boxes.centres[box] - [0, boxes.halves[box, 1]]
-    curve: Floats = top + np.array([[-5, -0.5], [-16, -19], [13, -21], [5, -TIP_GAP]])
-    return curve
+def _loop(boxes: Boxes, box: int, partners: list[int]) -> Floats:
+    """A loop above the box, or below it if fewer edges leave that way."""
+    ways = boxes.centres[sorted(partners)] - boxes.centres[box]
+    side = -1 if ((ways[:, 1] / (np.hypot(*ways.T) + 1e-9)) ** 5).sum() >= 0 else 1
+    outline = np.array([[-5, 0.5], [-16, 19], [13, 21], [5, TIP_GAP]])
+    return np.asarray(boxes.centres[box] + np.add(outline, [0, boxes.halves[box, 1]]) * [1, side])
 
 
 def _clearest(

@@ -57,7 +57,9 @@ def recipe(network: Network) -> Recipe:
             "The data came from no file. Save them first, with "
             'lagwire.preparation.write_series(network.data, "data.tsv").'
         )
-    elif "read_options" not in layout:
+    elif not files[0].startswith("example:"):
+        remarks.append("Run it in the folder that holds the data.")
+    if file_names(network.data) and "read_options" not in layout:
         remarks.append("Add any options that read or prepared the data.")
     if len(set(files)) < len(files):
         remarks.append("Some of the files share a name, so put their folders before them.")

@@ -9,7 +9,6 @@ from lagwire.core.network import Network
 from lagwire.errors import counted, listing
 from lagwire.figures.strongest import once_each
 from lagwire.figures.words import gives_probabilities
-from lagwire.reading.summary import describe
 from lagwire.report.reproduce import without_folders
 
 SURE = 0.9
@@ -19,13 +18,15 @@ RULE_COLUMNS = {
     "shuffled_accuracy": "Shuffled accuracy is what the same search scores on shuffled data.",
     "held_out_accuracy": "Held-out accuracy is scored on steps that the rule was not fitted to.",
     "unchanged_accuracy": "A rule should beat the unchanged accuracy, that of “nothing changes”.",
-    "unseen": "Unseen are the input patterns that the data never showed, where the rule guesses.",
+    "unseen": "Unseen are the inputs that the data never showed, where the rule guesses "
+    "(& is AND, | is OR, ! is NOT).",
     "tied": "Tied counts the rules that fit equally well.",
 }
 
 
 def title(network: Network, files: Sequence[str]) -> str:
-    return f"Network of {listing(files, 2) or counted(len(network.variables), 'variable')}"
+    origin = listing((name.replace("example:", "the example ") for name in files), 2)
+    return f"Network from {origin or counted(len(network.variables), 'variable')}"
 
 
 def findings(network: Network) -> list[str]:
@@ -38,12 +39,17 @@ def findings(network: Network) -> list[str]:
             "That does not show that there is none. The slider shows the best candidates.",
             _size(network),
         ]
-    verdict = f"The method {method} finds {counted(len(edges), 'edge')} among {variables}"
-    kinds = ("activating", "inhibiting") if network.directed else ("positive", "negative")
-    signs = zip((1, -1, 0), (*kinds, "of unknown sign"), strict=True)
-    counts = [f"{n:,} {kind}" for sign, kind in signs if (n := (edges["sign"] == sign).sum())]
-    verdict += f": {', '.join(counts)}." if edges["sign"].any() else "."
-    sentences = [verdict, _certainty(network, edges), _hub(network), _size(network)]
+    found = f"{counted(len(edges), 'edge')} among {variables}{_signs(edges, network.directed)}"
+    loops = (edges["source"] == edges["target"]).sum()
+    sentences = [
+        f"The method {method} finds {found}.",
+        _certainty(network, edges),
+        f"Of the edges, {loops:,} {'join' if loops > 1 else 'joins'} a variable to itself."
+        if loops
+        else "",
+        _hub(network),
+        _size(network),
+    ]
     return [sentence for sentence in sentences if sentence]
 
 
@@ -60,7 +66,6 @@ def limits(network: Network) -> list[str]:
         notes.append(f"An edge's evidence names {counted(len(more), 'more such group')}.")
     if missing := np.isnan(network.data.values).mean():
         notes.append(f"Of the values, {_percent(missing)} are missing.")
-    notes += describe(network.data)["supports"][:1]
     if not gives_probabilities(network):
         notes.append("The scores rank the edges. They are not probabilities.")
     meaning = (
@@ -79,6 +84,15 @@ def rule_columns(network: Network) -> list[str]:
     """What the columns of the table of rules mean."""
     present = network.details.get("rules", ())
     return [meaning for column, meaning in RULE_COLUMNS.items() if column in present]
+
+
+def _signs(edges: pd.DataFrame, directed: bool) -> str:
+    kinds = ("activating", "inhibiting") if directed else ("positive", "negative")
+    words = dict(zip((1, -1, 0), (*kinds, "of unknown sign"), strict=True))
+    counts = {word: n for sign, word in words.items() if (n := (edges["sign"] == sign).sum())}
+    if len(counts) > 1:
+        return ": " + ", ".join(f"{count:,} {word}" for word, count in counts.items())
+    return f", all {next(iter(counts))}" if len(edges) > 1 else ""
 
 
 def _certainty(network: Network, edges: pd.DataFrame) -> str:

@@ -46,7 +46,8 @@ function plain(value, digits = 3) {
 
 // No finite data prove an edge, so a probability is never shown as 0 or 1.
 function scoreText(score) {
-  if (!data.probabilities) return Math.abs(score) < 1000 && score ? score.toPrecision(3) : plain(score);
+  if (!data.probabilities)
+    return Math.abs(score) < 1000 && score ? score.toPrecision(3) : plain(score);
   return score > 0.99 ? "> 0.99" : score < 0.01 ? "< 0.01" : score.toFixed(2);
 }
 

@@ -42,7 +42,8 @@ class Drawing {
     };
     picture.addEventListener("wheel", wheel, { passive: false });
 
-    const nudge = (across, down) => () => this.move((across * this.view[2]) / 8, (down * this.view[3]) / 8);
+    const nudge = (across, down) => () =>
+      this.move((across * this.view[2]) / 8, (down * this.view[3]) / 8);
     const keys = {
       "+": () => this.zoom(1.5),
       "=": () => this.zoom(1.5),

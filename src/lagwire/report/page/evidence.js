@@ -11,7 +11,9 @@ function edgeTitle({ source, target, sign }) {
 }
 
 function facts(edge) {
-  const reverse = edges.find((e) => e !== edge && e.source === edge.target && e.target === edge.source);
+  const reverse = edges.find(
+    (e) => e !== edge && e.source === edge.target && e.target === edge.source,
+  );
   const known = [
     [heading(data.scoreName), scoreText(edge.score)],
     ["Delay", delayText(edge.lag)],
@@ -29,7 +31,11 @@ function lookalikes({ source }) {
   const others = group.filter((member) => member !== source).map((member) => names[member]);
   const more = others.length > 6 ? ` and ${others.length - 6} more` : "";
   const list = others.slice(0, 6).join(", ") + more;
-  return html("p", {}, `The data cannot tell ${names[source]} from ${list}: any could be the source.`);
+  return html(
+    "p",
+    {},
+    `The data cannot tell ${names[source]} from ${list}: any could be the source.`,
+  );
 }
 
 function targetRule({ target }) {
@@ -47,13 +53,19 @@ function overTime(edge) {
   const chooser = html("select", { onchange, "aria-label": "Series to show" }, options);
   chooser.selectedIndex = stretch;
   const dashed = holder.querySelector(".threshold") ? " Dashed: the on/off threshold." : "";
-  return html("figure", {}, holder, html("figcaption", {}, stretches.length > 1 ? chooser : null, dashed));
+  return html(
+    "figure",
+    {},
+    holder,
+    html("figcaption", {}, stretches.length > 1 ? chooser : null, dashed),
+  );
 }
 
 function showEvidence(edge) {
-  const cut = series.total > series.times.length
-    ? ` Both plots use the first ${whole(series.times.length)} of ${whole(series.total)} time points.`
-    : "";
+  const cut =
+    series.total > series.times.length
+      ? ` Both plots use the first ${whole(series.times.length)} of ${whole(series.total)} time points.`
+      : "";
   const caption = `This pair alone: other variables may blur it, or explain it.${cut}`;
   const parts = [
     html("h3", {}, edgeTitle(edge) + (edge.selected ? "" : "?")),

@@ -24,7 +24,11 @@ const edgeTable = new Table(
     nameColumn(data.directed ? "Source" : "Variable", "source"),
     nameColumn(data.directed ? "Target" : "Partner", "target"),
     { title: "Sign", value: (edge) => data.meanings[edge.sign] },
-    { title: heading(data.scoreName), value: (edge) => edge.score, text: (edge) => scoreText(edge.score) },
+    {
+      title: heading(data.scoreName),
+      value: (edge) => edge.score,
+      text: (edge) => scoreText(edge.score),
+    },
     { title: "Delay", value: (edge) => edge.lag, text: (edge) => delayText(edge.lag) },
     ...["selected", ...ownColumns].map(plainColumn),
   ],
@@ -44,14 +48,20 @@ function ruleColumn(key) {
   const percent = (row) => (row[key] === null ? "" : `${(100 * row[key]).toFixed(1)}%`);
   return key.endsWith("accuracy") ? { ...plainColumn(key), text: percent } : plainColumn(key);
 }
-const ruleTable = data.rules && new Table(byId("rules"), Object.keys(data.rules).map(ruleColumn), rules);
+const ruleTable =
+  data.rules && new Table(byId("rules"), Object.keys(data.rules).map(ruleColumn), rules);
 
 // The variables that the search names, or null for no search. G1 does not also find G10.
 function matches() {
-  const fold = (text) => text.replace(/[\r\n]/g, "").trim().toLowerCase();
+  const fold = (text) =>
+    text
+      .replace(/[\r\n]/g, "")
+      .trim()
+      .toLowerCase();
   const query = fold(search.value);
   if (!query) return null;
-  const where = (test) => new Set(names.flatMap((name, variable) => (test(fold(name)) ? variable : [])));
+  const where = (test) =>
+    new Set(names.flatMap((name, variable) => (test(fold(name)) ? variable : [])));
   const exact = where((name) => name === query);
   return exact.size ? exact : where((name) => name.includes(query));
 }
@@ -63,15 +73,21 @@ function statusText(listed, found) {
   return [
     counted(listed.length, kind),
     threshold === null ? "" : ` with a ${data.scoreName} of ${plain(threshold, 4)} or more`,
-    found ? ` at ${found.size > 1 ? counted(found.size, "variable") : clipped(names[[...found][0]])}` : "",
+    found
+      ? ` at ${found.size > 1 ? counted(found.size, "variable") : clipped(names[[...found][0]])}`
+      : "",
     undrawn ? `; ${whole(undrawn)} only in the table` : "",
   ].join("");
 }
 
 function update() {
   const found = matches();
-  const passing = edges.filter((edge) => (threshold === null ? edge.selected : edge.score >= threshold));
-  const listed = passing.filter((edge) => !found || found.has(edge.source) || found.has(edge.target));
+  const passing = edges.filter((edge) =>
+    threshold === null ? edge.selected : edge.score >= threshold,
+  );
+  const listed = passing.filter(
+    (edge) => !found || found.has(edge.source) || found.has(edge.target),
+  );
   drawing.show(new Set(passing), new Set(listed), found);
   edgeTable.show(listed);
   ruleTable?.show(rules.filter((row) => !found || found.has(row.target)));

@@ -40,16 +40,14 @@ function stretchName(pieces) {
 const label = (x, y, text, anchor = "start", more = {}) =>
   svg("text", { x, y, "text-anchor": anchor, ...more }, text);
 
-// A variable's lowest or highest value, as short as still tells the two apart.
+// A variable's lowest or highest value, with enough digits to show the range between them.
 function limit(variable, top) {
   if (series.binary) return ["off", "on"][top];
-  const ends = [series.low[variable], series.high[variable]];
-  const written = (digits) =>
-    ends.map((end) => {
-      const large = Math.abs(end) >= 1e4;
-      return large ? end.toLocaleString("en", { notation: "compact", maximumSignificantDigits: digits }) : plain(end, digits);
-    });
-  return ([3, 4, 5, 6].map(written).find(([low, high]) => low !== high) ?? written(3))[top];
+  const [low, high] = [series.low[variable], series.high[variable]];
+  const value = top ? high : low;
+  const needed = Math.ceil(Math.log10(Math.abs(value) / (high - low))) + 2;
+  const digits = Math.min(Math.max(needed || 0, 3), 6);
+  return Math.abs(value) >= 1e5 ? value.toExponential(digits - 2) : plain(value, digits);
 }
 
 function valueAxis(variable, y) {
@@ -60,13 +58,17 @@ function timePlot(edge, pieces) {
   const [band, gap] = [92, 18];
   const span = (WIDTH - LEFT - RIGHT + gap) / pieces.length;
   const x = (place, row) => {
-    const [start, stop] = [pieces[place].first, pieces[place].end - 1].map((at) => series.times[at]);
+    const [start, stop] = [pieces[place].first, pieces[place].end - 1].map(
+      (at) => series.times[at],
+    );
     return LEFT + place * span + ((series.times[row] - start) / (stop - start || 1)) * (span - gap);
   };
   const panel = (variable, top, kind) => {
     const y = (level) => top + band - 8 - level * (band - 30);
     const values = levels(variable);
-    const parts = [label(LEFT - 4, top + 12, clipped(names[variable], 48), "start", { class: "name" })];
+    const parts = [
+      label(LEFT - 4, top + 12, clipped(names[variable], 48), "start", { class: "name" }),
+    ];
     pieces.forEach(({ first, end }, place) => {
       let path = "";
       for (let row = first; row < end; row++) {
@@ -76,9 +78,14 @@ function timePlot(edge, pieces) {
         parts.push(svg("circle", { cx, cy, r: 1.7 }));
       }
       const frame = `M${x(place, first) - 4} ${y(1) - 3}V${y(0) + 4}h${span - gap + 6}`;
-      parts.push(svg("path", { class: "axis", d: frame }), svg("path", { class: "trace", d: path }));
+      parts.push(
+        svg("path", { class: "axis", d: frame }),
+        svg("path", { class: "trace", d: path }),
+      );
     });
-    const [low, high, cut] = [series.low, series.high, series.thresholds].map((all) => all[variable]);
+    const [low, high, cut] = [series.low, series.high, series.thresholds].map(
+      (all) => all[variable],
+    );
     if (cut !== null && low <= cut && cut < high) {
       const d = `M${LEFT} ${y((cut - low) / (high - low))}H${WIDTH - RIGHT}`;
       parts.push(svg("path", { class: "threshold", d }));
@@ -87,7 +94,9 @@ function timePlot(edge, pieces) {
   };
   const times = pieces.flatMap(({ first, end }, place) => [
     label(x(place, first) - 3, 2 * band + 9, plain(series.times[first], 4)),
-    end - first > 1 ? label(x(place, end - 1), 2 * band + 9, plain(series.times[end - 1], 4), "end") : null,
+    end - first > 1
+      ? label(x(place, end - 1), 2 * band + 9, plain(series.times[end - 1], 4), "end")
+      : null,
   ]);
   return plot(
     2 * band + 26,
@@ -114,12 +123,21 @@ function pairPlot(edge) {
   const y = (level) => height - 40 - within(level) * (height - 62);
   const tally = ([a, b]) => {
     const count = seen.filter((pair) => pair[0] === a && pair[1] === b).length;
-    const disc = svg("circle", { cx: x(a), cy: y(b), r: 30 * Math.sqrt(count / (seen.length || 1)) });
+    const disc = svg("circle", {
+      cx: x(a),
+      cy: y(b),
+      r: 30 * Math.sqrt(count / (seen.length || 1)),
+    });
     return [disc, label(x(a) + 36, y(b) + 4, counted(count, "time"))];
   };
   const r = seen.length > 400 ? 1.5 : 2.4;
   const marks = series.binary
-    ? [[0, 0], [0, 1], [1, 0], [1, 1]].flatMap(tally)
+    ? [
+        [0, 0],
+        [0, 1],
+        [1, 0],
+        [1, 1],
+      ].flatMap(tally)
     : seen.map(([a, b]) => svg("circle", { cx: x(a), cy: y(b), r }));
   const delay = series.even && series.unit ? timeText(steps * series.step) : counted(steps, "step");
   const when = steps ? `${delay} earlier` : "at the same time";
@@ -132,9 +150,15 @@ function pairPlot(edge) {
     valueAxis(edge.target, y),
     [0, 1].map((top) => label(x(top), height - 22, limit(edge.source, top), anchors[top])),
     label(LEFT - 4, 12, clipped(names[edge.target], 48), "start", { class: "name" }),
-    label((WIDTH + LEFT) / 2, height - 6, `${clipped(names[edge.source])}, ${when}`, "middle", { class: "name" }),
+    label((WIDTH + LEFT) / 2, height - 6, `${clipped(names[edge.source])}, ${when}`, "middle", {
+      class: "name",
+    }),
   );
 }
 
 const plot = (height, description, ...parts) =>
-  svg("svg", { class: "plot", viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": description }, ...parts);
+  svg(
+    "svg",
+    { class: "plot", viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": description },
+    ...parts,
+  );

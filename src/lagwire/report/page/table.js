@@ -63,7 +63,9 @@ class Table {
     this.page = page;
     this.lines = new Map(this.rows.slice(first, last).map((row) => [row, this.line(row)]));
     this.body.replaceChildren(...this.lines.values());
-    this.place.textContent = total ? `${whole(first + 1)}–${whole(last)} of ${whole(total)}` : "None.";
+    this.place.textContent = total
+      ? `${whole(first + 1)}–${whole(last)} of ${whole(total)}`
+      : "None.";
     this.back.hidden = this.on.hidden = total <= pageRows;
     this.back.disabled = first === 0;
     this.on.disabled = last === total;
