@@ -36,12 +36,19 @@ def from_table(names: Sequence[str], table: ArrayLike) -> Rule:
 def _cover(wanted: Flags, barred: Flags) -> Ints:
     """Few terms that together take in every wanted entry and no barred one."""
     terms = _prime_terms(wanted, barred)
-    lengths = (terms != _EITHER).sum(axis=1)
     weights = 1 << np.arange(wanted.ndim)
     fixed, values = (terms != _EITHER) @ weights, (terms == 1) @ weights
-    covers = (np.argwhere(wanted) @ weights)[:, None] & fixed == values
+    covers = wanted.ravel(order="F").nonzero()[0][:, None] & fixed == values
+    # A term is needed if it alone covers some entry. In a small table that settles most.
+    chosen: Flags = covers[covers.sum(axis=1) == 1].any(axis=0)
+    if len(left := covers[~(covers @ chosen)]):
+        chosen[_greedy_cover(left, (terms != _EITHER).sum(axis=1))] = True
+    return terms[chosen]
 
-    # An entry that few terms cover counts for more, so terms without a rival come first.
+
+def _greedy_cover(covers: Flags, lengths: Ints) -> list[int]:
+    """Columns that cover all rows. Take the best value for its length, then drop the spare."""
+    # An entry that few terms cover counts for more.
     worth = 1 / covers.sum(axis=1) ** 2
     gains = worth @ covers
     left = np.ones(len(covers), dtype=np.bool_)
@@ -57,7 +64,7 @@ def _cover(wanted: Flags, barred: Flags) -> Ints:
         if uses[covers[:, term]].min() > 1:
             uses -= covers[:, term]
             chosen.remove(term)
-    return terms[sorted(chosen)]
+    return chosen
 
 
 def _prime_terms(wanted: Flags, barred: Flags) -> Ints:
