@@ -38,6 +38,8 @@ def edges_of(path):
         ("source\ttarget\nsource\tTF\n", {("source", "TF", 0)}),
         ("TF\tto\t1\nA\tB\t\u22121\n", {("TF", "to", 1), ("A", "B", -1)}),
         ('"from" "to" "sign"\n"1" "A" "B" 1\n"2" "B" "C" -1\n', SIGNED),
+        (",A,B,C\nA,0,1,0\nB,0,0,-1\nC,0,0,0\n", SIGNED),
+        ("A\tB\tC\nA\t0\t1\t0\nB\t0\t0\t1\nC\t0\t0\t0\n", UNSIGNED),
         ("NA\t001\n001\tnull\n", {("NA", "001", 0), ("001", "null", 0)}),
     ],
 )

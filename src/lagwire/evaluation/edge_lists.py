@@ -71,7 +71,9 @@ def opened(edges: Edges) -> Network | BooleanModel | pd.DataFrame:
         return lagwire.read_model(name)
     table = read_table(name, header=False)
     if _starts_with_header(table):
-        table = read_table(name)
+        # R leaves out the heading of its row names, which the reader then makes room for.
+        header = list(table.iloc[0])
+        table = table[1:].set_axis(header, axis="columns") if header[-1] else read_table(name)
     if ending == ".sif" and table.shape[1] == 3:
         table = table.set_axis(["source", "interaction", "target"], axis="columns")
         table = table[table["target"] != ""]
@@ -104,11 +106,14 @@ def edge_list(edges: Edges, *, ranked: bool) -> EdgeList:
     if isinstance(network, BooleanModel):
         return EdgeList(network.edges.assign(score=1.0, selected=True), frozenset(network.rules))
     origin = network.attrs.get("origin", "The table of edges" if ranked else "The reference")
+    notes = []
+    if (matrix := _as_matrix(network)) is not None:
+        network = matrix.stack().rename_axis(["source", "target"]).reset_index(name="score")
+        notes.append(f"{origin} is taken as a matrix with the sources in its rows.")
     columns = _columns(network, origin)
     source, target = (_names(columns[end], origin) for end in ("source", "target"))
     table = pd.DataFrame({"source": source, "target": target, "score": 1.0, "sign": 0})
     table["selected"] = True
-    notes = []
     if "third" in columns:
         columns["sign" if _numbers(columns["third"]).isna().all() else "score"] = columns["third"]
     if "sign" in columns:
@@ -140,6 +145,8 @@ def _plain(heading: object) -> str:
 def _starts_with_header(rows: pd.DataFrame) -> bool:
     """Whether the first row names the columns, or is already an edge."""
     first, body = rows.iloc[0], rows.iloc[1:]
+    if len(first) - 1 == len(body) > 2 and set(body.iloc[:, 0]) <= set(first):
+        return True  # A matrix.
     is_value = [_is_value(cell) for cell in rows.iloc[:100, 2:3].to_numpy().ravel()]
     if any(is_value[:1]):
         return False
@@ -153,6 +160,14 @@ def _starts_with_header(rows: pd.DataFrame) -> bool:
 
 def _is_value(cell: str) -> bool:
     return cell.lower() in (*_SIGNS, *_FLAGS, "+-") or number(cell) is not None or is_number(cell)
+
+
+def _as_matrix(table: pd.DataFrame) -> pd.DataFrame | None:
+    """The table by its row names, if those are also its headings."""
+    if table.shape[1] == len(table) + 1:
+        table = table.set_index(table.columns[0])
+    square = len(table) == table.shape[1] > 2 and set(table.index) == set(table.columns)
+    return table if square and pd.api.types.is_string_dtype(table.index) else None
 
 
 def _columns(table: pd.DataFrame, origin: str) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The experiments' figures."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
+from itertools import cycle, product
 
 import numpy as np
 import pandas as pd
@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lagwire.figures import style
+from lagwire.figures.palette import SERIES
 
 
 @style.styled
@@ -22,8 +23,10 @@ def lines(rows: Mapping[str, Mapping[str, pd.DataFrame]], across: str) -> Figure
         for panel, top, (title, table) in zip(panels, grid[0], tables.items(), strict=True):
             top.set_title(title)
             panel.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-            for (method, values), marker in zip(table.iterrows(), cycle(style.MARKERS)):
-                panel.plot(values.sort_index(), marker=marker, ms=3, lw=1, label=method)
+            looks = zip(cycle(product(["-", "--", ":"], SERIES)), cycle(style.MARKERS))
+            for method, ((dashes, colour), marker) in zip(table.index, looks, strict=False):
+                values = table.loc[method].sort_index()
+                panel.plot(values, ls=dashes, c=colour, marker=marker, ms=3, lw=1, label=method)
     sheet.supxlabel(across)
     sheet.legend(*grid[0, 0].get_legend_handles_labels(), loc="outside right center")
     return sheet

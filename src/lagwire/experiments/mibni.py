@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -24,7 +25,7 @@ class _Plan(NamedTuple):
 
 _PLANS = {
     "tiny": _Plan((10,), (10,), 1),
-    "small": _Plan((10, 40, 70, 100), (10, 30, 70, 110), 3),
+    "small": _Plan((10, 40, 70, 100), (10, 30, 70, 110), 5),
     "full": _Plan(tuple(range(10, 101, 10)), tuple(range(10, 111, 10)), 30),
 }
 _SHORT_POINTS = 5
@@ -44,7 +45,9 @@ def run(settings: Settings) -> Findings:
     # First, since they also compile the methods, which must not count as running time.
     cases = mibni_cases.tables(settings)
     parts = [
-        by_gene(network, truth).assign(**labels, method=name, seconds=seconds)
+        by_gene(network, truth).assign(
+            **labels, states=len(np.unique(data.values, axis=0)), method=name, seconds=seconds
+        )
         for labels, (data, truth) in _simulations(plan, settings.seed)
         for name, network, seconds in networks(settings, data)
     ]
@@ -53,15 +56,15 @@ def run(settings: Settings) -> Findings:
     # Genes without regulators have no recall, and the paper's classes start at one.
     genes = runs[runs["in_degree"] > 0]
     by_size, by_length = (genes[(genes["experiment"] == _LENGTH) == flag] for flag in (False, True))
-    papers_own = by_size[by_size["setting"] == f"{_BARABASI_ALBERT}, one long"]
 
     tables = {title: means(by_size, each, "setting") for each, title in _MEASURES.items()}
-    in_degrees = means(papers_own, "dynamics", "in_degree").sort_index(axis=1)
-    tables["Dynamics accuracy by in-degree (BA, one long series)"] = in_degrees
-    seconds = means(papers_own, "seconds", "genes")
-    if "mibni" in seconds.index:
-        seconds["times mibni's"] = seconds.sum(axis=1) / seconds.loc["mibni"].to_numpy().sum()
-    tables["Seconds per network, by genes (BA, one long series)"] = seconds
+    missed = by_size["in_degree"] / by_size["genes"]
+    tables["Structural accuracy"].loc["no edges"] = 1 - missed.groupby(by_size["setting"]).mean()
+    for series, part in by_size[by_size["experiment"] == _BARABASI_ALBERT].groupby("series"):
+        by_degree = means(part, "recall", "in_degree").sort_index(axis=1)
+        tables[f"Recall by in-degree (BA, {series})"] = by_degree
+    each_run = by_size.drop_duplicates(["setting", "genes", "network", "method"])
+    tables |= _running_times(each_run)
     figures = {
         "in_degree": _panels(
             by_size[by_size["in_degree"] <= 9], "setting", "in_degree", "In-degree"
@@ -69,15 +72,28 @@ def run(settings: Settings) -> Findings:
         "size": _panels(by_size, "setting", "genes", "Genes"),
         "length": _panels(by_length, "series", "points", "Time points in all"),
     }
+    states = each_run.loc[each_run["setting"] == f"{_BARABASI_ALBERT}, one long", "states"].median()
     summary = (
         f"Size {settings.size}: {counted(plan.repeats, 'network')} each of "
         f"{listing(plan.sizes, 10)} genes, with ten more time points than genes, as one long "
         f"series and as short ones of {_SHORT_POINTS} points. BA is Barab\u00e1si-Albert AND/OR "
         "networks, and GNW is kinetics on modules of E. coli. Series length varies on BA networks "
         f"of {_GENES_BY_LENGTH} genes. Values are means over genes, and a gene without selected "
-        "regulators has precision 0."
+        f"regulators has precision 0. A long BA series shows a median of {states:.0f} states."
     )
     return Findings("mibni", summary, runs, tables | cases, figures)
+
+
+def _running_times(runs: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    largest, seconds = runs["genes"].max(), means(runs, "seconds", "setting")
+    tables = {
+        f"Seconds per network of {largest} genes": means(
+            runs[runs["genes"] == largest], "seconds", "setting"
+        )
+    }
+    if "mibni" in seconds.index:
+        tables["Running time over all sizes, relative to mibni"] = seconds / seconds.loc["mibni"]
+    return tables
 
 
 def _panels(genes: pd.DataFrame, rows: str, across: str, label: str) -> Figure:

@@ -41,6 +41,12 @@ def run(settings: Settings) -> Findings:
     runs = pd.DataFrame(rows)
 
     tables = {title: means(runs, each, "benchmark") for each, title in _MEASURES.items()}
+    chance = [
+        evaluate(dataset.truth, dataset.truth, directed=False).measures["aupr"].chance
+        for dataset in loaded.values()
+    ]
+    tables["Precision"].loc["chance"] = tables["AUPR"].loc["chance"] = chance
+    tables["Recall"].loc["chance"] = math.nan
     pictures = {"maps": charts.colour_maps(tables)}
     first = [name for name in names if name in (*_IN_PAPER, methods.DEFAULT)]
     others = [name for name in names if name not in first]
