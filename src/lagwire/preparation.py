@@ -24,7 +24,7 @@ _SAME_TIME = 1e-6
 
 
 def prepare(
-    data: Any,
+    source: Any,
     *,
     variables: Names | None = None,
     most_variable: Count | None = None,
@@ -36,7 +36,7 @@ def prepare(
 
     Parameters
     ----------
-    data
+    source
         A `TimeSeries`, or anything that `read` takes.
     variables
         Keep only these: a file with one name a line, or names with commas between them.
@@ -50,7 +50,7 @@ def prepare(
         Turn values into 0 and 1 by `kmeans`, by the `median`, above one number, or above each
         variable's own threshold from a table of names and thresholds.
     """
-    data = original = read(data)
+    data = original = read(source)
     if variables is not None:
         data = _chosen(data, checked("variables", variables, Names))
     if checked("log", log, bool):
@@ -99,7 +99,7 @@ def _most_variable(data: TimeSeries, count: int) -> TimeSeries:
     if count >= len(data.variables):
         return data
     variance = pd.DataFrame(data.values, copy=False).var(ddof=0).fillna(-1)
-    best = np.sort(np.lexsort((data.variables, -variance))[:count])
+    best = np.sort(np.lexsort((np.array(data.variables), -variance.to_numpy()))[:count])
     note = f"Kept the {count:,} most variable of {len(data.variables):,} variables."
     return _noted(data.select([data.variables[column] for column in best]), note)
 

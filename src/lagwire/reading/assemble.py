@@ -1,5 +1,6 @@
 """From labelled samples to series: order them, split them and average their replicates."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -166,6 +167,15 @@ def _check_lengths(source: str, names: Sequence[str], lengths: Ints, notes: list
             f"{source}: no series ({listing(names, 3)}) has more than one time point. Check the "
             "times, or say what marks a series with --series-columns, --pattern or --samples."
         )
+    spellings: dict[str, tuple[str, int]] = {}
+    for name, length in zip(names, lengths.tolist(), strict=True):
+        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        other, its_length = spellings.setdefault(plain, (name, length))
+        if other != name and length != its_length:
+            raise InputError(
+                f"{source}: the series {other!r} and {name!r} look like two spellings of one. "
+                "Spell them alike, or give them clearly different names."
+            )
     if lone := [name for name, length in zip(names, lengths, strict=True) if length == 1]:
         notes.append(f"Series with one time point, which show no change: {listing(lone)}.")
 
@@ -180,7 +190,8 @@ def _means(samples: Samples, rows: Ints, point: Ints) -> Floats:
         members = csr_array((np.ones(len(rows)), (point, rows)), shape=(points, values.shape[0]))
         return np.asarray((members @ values).toarray() / np.bincount(point)[:, None])
     if points == len(rows):
-        return values if np.array_equal(rows, np.arange(len(values))) else values[rows]
+        is_ready = values.flags.owndata and np.array_equal(rows, np.arange(len(values)))
+        return values if is_ready else values[rows]
     means = np.empty((points, values.shape[1]))
     width = max(1, 2**20 // len(rows))
     for start in range(0, values.shape[1], width):

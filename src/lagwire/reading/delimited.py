@@ -97,7 +97,7 @@ def _columns(
 ) -> list[Any]:
     # Only spellings seen so far are parsed fast. Any other turns its column to text for a while.
     gaps = {"", "NA"} | {cell for row in head for cell in row if cells.is_missing(cell)}
-    na_values = {column: gaps for column in range(width) if column not in text}
+    na_values: Any = {column: gaps for column in range(width) if column not in text}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         frame = pd.read_csv(

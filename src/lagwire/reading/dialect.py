@@ -16,7 +16,7 @@ def delimiter_of(lines: Sequence[str], candidates: str = ",;\t| ") -> str:
 
     filled = [line for line in lines if line.strip() and not line.startswith(("#", "```"))]
     sample = "\n".join(line[:_SAMPLE_WIDTH].rstrip("\n ") for line in filled[-_SAMPLE_LINES:])
-    dialect = Sniffer().sniff(sample, delimiters=candidates)
+    dialect = Sniffer().sniff(sample.replace("\0", ""), delimiters=candidates)
     return str(dialect.delimiter) if dialect and dialect.delimiter else "\t"
 
 

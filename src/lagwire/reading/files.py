@@ -25,6 +25,7 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _CHUNK = 2**20
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _ENCODING_SAMPLE = 2**23
 
 
@@ -57,15 +58,13 @@ class File:
 
     def encoding(self) -> str:
         """The encoding of the text: UTF-8, UTF-16 or Western Windows."""
-        from charset_normalizer import from_bytes
+        from chardet import detect
 
         sample = self.rewound().read(_ENCODING_SAMPLE)
-        if len(sample) == _ENCODING_SAMPLE:
-            sample = sample.rstrip(bytes(range(128, 256)))  # The cut may have split a character.
-        match = from_bytes(sample, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-        if match is None:
+        found = detect(sample, include_encodings=_ENCODINGS, max_bytes=_ENCODING_SAMPLE)["encoding"]
+        if found is None:
             raise self._undecodable("UTF-8, UTF-16 or Windows-1252")
-        return match.encoding
+        return found
 
     @contextmanager
     def text(self, encoding: str) -> Iterator[IO[str]]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
+from itertools import islice
 from typing import IO
 
 import numpy as np
@@ -36,12 +37,10 @@ def read_geo(file: File, settings: Settings) -> Table:
         start, tables = _scan(stream, file.name, properties)
     if start:
         table = read_delimited(file, replace(settings, delimiter="\t"), skip=start)
-        words = table.words(0)
-        table = table.take(~np.array([w.startswith("!") for w in words.levels])[words.codes])
     elif tables:
         limits.check_cells(file.name, len(tables) * max(map(len, tables.values())))
         table = from_frame(file.name, pd.DataFrame(tables).rename_axis("ID_REF"))
-    if not (start or tables) or not len(table):
+    else:
         raise InputError(
             f"{file.name} describes samples but holds no values. Take the table from the "
             "series' supplementary files at GEO."
@@ -62,7 +61,8 @@ def _scan(stream: IO[str], name: str, properties: Properties) -> tuple[int, dict
         key, _, value = (part.strip() for part in line.partition(" = "))
         if line.startswith(_TABLE_STARTS):
             _add_matrix_rows(rows, properties)
-            return number, {}
+            is_empty = next(islice(stream, 1, None), "!").startswith("!")
+            return 0 if is_empty else number, {}
         if line.startswith("!Sample_") and "\t" in key:
             rows += split([line], "\t", name)
         elif key.startswith("!subset_"):

@@ -16,6 +16,7 @@ class Heading:
     names: list[str] | None
     margins: list[list[str]]
     body: int
+    below: Sequence[str] = ()  # The heading's last row, if that is not the names.
 
 
 def first_table_row(rows: Rows) -> int:
@@ -53,10 +54,11 @@ def find_heading(rows: Rows) -> Heading:
         body += 1
     heads = [aligned(row, rows[body:]) for row in rows[first:body] if any(row)]
     names = max(heads, key=lambda row: (Role.TIME in map(role, row), len(set(row) - {""})))
+    below = () if names is heads[-1] else heads[-1]
     heads.remove(names)
     if first and any(rows[first - 1][1:]):
         heads.append(list(rows[first - 1]))
-    return Heading(names, [_spread(row, len(names)) for row in heads], body)
+    return Heading(names, [_spread(row, len(names)) for row in heads], body, below)
 
 
 def _filled(row: Sequence[str]) -> int:
@@ -93,7 +95,10 @@ def _describes_columns(row: Sequence[str], top: Sequence[str], below: Rows) -> b
     last = max(below, key=lambda later: sum(map(is_number, later)))
     over_numbers = [cell for cell, under in zip(row, last, strict=False) if is_number(under)]
     words = [cell for cell in over_numbers if not is_missing(cell)]
-    return len(words) > 1 and not any(map(is_number, words))
+    # A variable may be named and then read `<LOD` throughout.
+    is_variable = len(set(words)) == 1 and not is_missing(row[0]) and not is_number(last[0])
+    has_numbers = any(number(word) is not None or is_number(word) for word in words)
+    return len(words) > 1 and not has_numbers and not is_variable
 
 
 def _spread(row: list[str], width: int) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 
 import numpy as np
 
+from lagwire.arrays import Flags
 from lagwire.errors import InputError, listing
 from lagwire.reading.label_columns import label_rows
 from lagwire.reading.labels import Labels, Samples
@@ -54,14 +55,14 @@ def labelled_rows(
         labels.columns = {names}
     if labels.times is None or not (untimed := np.isnan(labels.times)).any():
         return table, labels
-    refuse_unreadable(table, labels, needed=_has_numbers(table, untimed))
+    refuse_unreadable(table, labels, needed=_more_than_footnotes(table, untimed))
     left = table.words(names).take(untimed).levels
     labels.notes.append(f"Rows left out, as they have no time: {listing(left)}.")
     return table.take(~untimed), labels.take(~untimed)
 
 
-def _has_numbers(table: Table, rows: np.ndarray) -> np.ndarray:
-    """Which of these rows are more than a footnote."""
+def _more_than_footnotes(table: Table, rows: Flags) -> Flags:
+    """Which of these rows hold anything beside a remark in their first cell."""
     filled = sum(~table.blank(column) for column in range(len(table.header)))
     return np.asarray(rows & ((filled > 1) | table.blank(0)))
 
@@ -86,5 +87,5 @@ def _is_measured(table: Table, column: int) -> bool:
     name = table.header[column]
     if sure_role(name) in (Role.SAMPLE, Role.NAME):
         is_serial = table.is_whole(column) and (not name or table.numbers(column).max() > 1)
-        return table.has_numbers(column, 0.5) and not is_serial
+        return not table.is_text(column) and not is_serial
     return table.has_numbers(column) and sure_role(name) is not Role.TIME

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lagwire.arrays import Flags, Floats
 from lagwire.errors import InputError, counted, listing
 from lagwire.reading.cells import is_number
 from lagwire.reading.label_columns import label_rows
@@ -13,6 +14,7 @@ from lagwire.reading.labels import Labels, Samples
 from lagwire.reading.long import pivoted
 from lagwire.reading.roles import Role, role, sure_role
 from lagwire.reading.runs import restarts
+from lagwire.reading.sample_names import without_copy_numbers
 from lagwire.reading.sample_sheet import from_sheet
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table
@@ -94,8 +96,9 @@ def _labelled_columns(
     else:
         labels = label_rows(_heading_table(table, columns), settings, only_labels=True)
         labels.time_from = labels.time_from and "the column names"
+    kept: Flags
     if labels.branches:
-        kept = ~np.isnan(list(labels.branches.values())).all(axis=0)
+        kept = ~np.isnan(np.fmax.reduce(list(labels.branches.values())))
     elif labels.times is not None:
         kept = ~np.isnan(labels.times)
         _refuse_headerless(table, labels.times[kept])
@@ -105,7 +108,7 @@ def _labelled_columns(
             "It must cover a whole name; use * for any other text."
         )
     else:
-        kept = np.array([table.has_numbers(column, 0.5) for column in columns])
+        kept = np.array([not table.is_text(column) for column in columns])
         for name in (name for name, uses in Counter(names).items() if uses > 1):
             raise InputError(f"{table.name}: two columns are named {name}. Rename or remove one.")
     if left := [name for name, own, c in zip(names, kept, columns, strict=True) if c and not own]:
@@ -125,10 +128,11 @@ def _heading_table(table: Table, columns: list[int]) -> Table:
             header[place] = "time" if is_plain and not has_time and place == 0 else "sample"
             header[place] += f" ({row[0] or place + 1})" if place else ""
     cells = [np.array([row[column] for column in columns], dtype=object) for row in rows]
+    cells[0][:] = without_copy_numbers(list(cells[0]))
     return Table(table.name, header, cells, np.array(columns) + 1, "column", table.decimal)
 
 
-def _refuse_headerless(table: Table, times: np.ndarray) -> None:
+def _refuse_headerless(table: Table, times: Floats) -> None:
     """A first row of measurements would pass for times in no order."""
     corner = table.header[0]
     if role(corner) or is_number(corner) or not all(map(is_number, table.header[1:])):
@@ -148,7 +152,7 @@ def _name_column(table: Table, others: Sequence[int]) -> int | None:
         for column in others
         if column in (0, others[0])
         or role(table.header[column]) in _NAME_ROLES
-        or (column < 3 and not table.has_numbers(column, 0.5))
+        or (column < 3 and table.is_text(column))
     ]
     serial = [[str(row + start) for row in range(len(table))] for start in (0, 1)]
     named = [column for column in candidates if table.words(column).levels not in serial]

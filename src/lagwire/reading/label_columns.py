@@ -59,9 +59,11 @@ def time_columns(table: Table, settings: Settings, only_labels: bool = False) ->
     named = [c for c, name in enumerate(table.header) if role(name) is Role.TIME]
     timed = [column for column in named if _holds_times(table, column)]
     sure = [column for column in timed if sure_role(table.header[column])]
+    if sure:
+        return sure
     likely = [column for column in timed if only_labels or _runs_like_a_clock(table, column)]
     is_stamped = not table.is_typed(0) and _holds(table, 0, lambda w: is_date(w) or is_clock(w))
-    return sure or likely[:1] or ([0] if is_stamped else [])
+    return likely[:1] or ([0] if is_stamped else [])
 
 
 def _holds(table: Table, column: int, test: Callable[[str], bool]) -> bool:
@@ -75,9 +77,9 @@ def _holds_times(table: Table, column: int) -> bool:
 
 def _runs_like_a_clock(table: Table, column: int) -> bool:
     """Whether a column with a doubtful name, such as `T`, holds times and not measurements."""
-    if not table.has_numbers(column, 0.5):
+    if table.is_text(column):
         return True
-    times = table.numbers(column)
+    times = table.parsed(column)[0]
     steps = np.diff(times).round(9)
     if distinct(times) < 3:
         return False
@@ -113,7 +115,8 @@ def _times_in(table: Table, column: int, settings: Settings) -> tuple[Floats, st
         return table.numbers(column), unit_in(table.header[column])
     words = table.words(column)
     # Programs that write decimal commas often still write their times with points.
-    decimal = "." if any("." in word for word in words.levels) else table.decimal
+    has_points = any("." in w and cells.number(w, ",") is None for w in words.levels[:MOST_JUDGED])
+    decimal = "." if has_points else table.decimal
     times, unit = times_of(words, table.name, settings, decimal)
     return times, unit or unit_in(table.header[column])
 
@@ -122,10 +125,10 @@ def _times_in_names(table: Table, settings: Settings, free: Sequence[int]) -> La
     best, evidence = None, Evidence.NONE
     for column in free:
         is_named = sure_role(table.header[column]) in (Role.SAMPLE, Role.NAME)
-        if is_named or not table.has_numbers(column, 0.5):
+        if is_named or table.is_text(column):
             names = table.words(column).levels[:MOST_JUDGED]
             own = read_sample_names(names, settings.pattern).evidence
-            is_serial = own == Evidence.NUMBERED and table.has_numbers(column, 0.5)
+            is_serial = own == Evidence.NUMBERED and not table.is_text(column)
             is_sample = is_named or column == 0
             if own > evidence and not is_serial and (is_sample or own > Evidence.NUMBERED):
                 best, evidence = column, own
@@ -154,11 +157,7 @@ def pseudotimes(table: Table, settings: Settings) -> Labels | None:
     if not found:
         return None
     # Diffusion pseudotime is infinite for a cell that the root does not reach.
-    branches = {
-        table.header[column]: np.where(np.isinf(own), np.nan, own)
-        for column in found
-        for own in [table.columns[column] if table.is_typed(column) else table.numbers(column)]
-    }
+    branches = {table.header[column]: table.numbers(column, infinite=np.nan) for column in found}
     return Labels(time_from="pseudotime", branches=branches, columns=set(found))
 
 
@@ -185,13 +184,13 @@ def _add_groupings(
         add(table.find(settings.replicate_column), replicate=True)
     doubtful = []
     for column in (column for column in free if column not in labels.columns):
-        name, is_text = table.header[column], not table.has_numbers(column, 0.5)
+        name, is_text = table.header[column], table.is_text(column)
         own, is_sure = role(name), sure_role(name) is not None
         if own in (Role.SERIES, Role.REPLICATE) and (is_sure or is_text or only_labels):
             labels.columns.add(column)
             is_free = own is Role.REPLICATE or settings.series_columns is None
             levels = table.words(column).levels
-            if is_free and any(levels) and (is_sure or 1 < len(levels) <= len(table) / 2):
+            if is_free and any(levels) and (is_sure or 1 < len(levels) < len(table)):
                 add(column, replicate=own is Role.REPLICATE)
         elif is_text or only_labels or (own in _LABEL_ROLES and table.is_whole(column)):
             doubtful.append(column)
@@ -225,7 +224,7 @@ def _separates(words: Words, labels: Labels, within: list[Ints], *, trusted: boo
 def _add_sample_names(labels: Labels, table: Table, column: int) -> None:
     """Take conditions from names such as `wt_0_r1` and `mut_0_r1` beside a column of times."""
     words = table.words(column)
-    if labels.series or read_sample_names(words.levels[:MOST_JUDGED]).evidence < Evidence.LIKELY:
+    if labels.series or not read_sample_names(words.levels[:MOST_JUDGED]).evidence:
         return
     reading = read_sample_names(words.levels)
     if not reading.doubt:

@@ -14,6 +14,8 @@ from lagwire.reading.settings import Settings
 from lagwire.reading.times import is_clock, parse_times, past_midnight
 from lagwire.reading.words import Words
 
+_GUESS = "The numbers in the sample names are taken as times. If they are not, give --samples."
+
 
 @dataclass
 class Labels:
@@ -38,6 +40,11 @@ class Labels:
     branches: dict[str, Floats] = field(default_factory=dict)
     columns: set[int] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_timed(self) -> bool:
+        """Whether there are times or pseudotimes that are more than a guess."""
+        return bool(self.branches) or (self.times is not None and _GUESS not in self.notes)
 
     @property
     def keys(self) -> list[Any]:
@@ -104,8 +111,5 @@ def from_names(reading: Reading, rows: Any, source: str, settings: Settings) -> 
     if any(replicate.levels):
         labels.replicates[where] = replicate
     if reading.evidence == Evidence.NUMBERED and labels.series:
-        labels.notes.append(
-            "The numbers in the sample names are taken as times. "
-            "If they are not, give the real times with --samples."
-        )
+        labels.notes.append(_GUESS)
     return labels

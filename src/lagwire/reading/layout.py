@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from lagwire.errors import InputError, listing
+from lagwire.reading import cells
 from lagwire.reading.in_columns import from_columns
 from lagwire.reading.in_rows import from_rows, sample_columns
 from lagwire.reading.label_columns import MOST_JUDGED, time_columns
@@ -17,6 +19,10 @@ from lagwire.reading.sample_sheet import listed
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table
 
+_SUMMARIES = {
+    **dict.fromkeys(("total", "sum"), pd.DataFrame.sum),
+    **dict.fromkeys(("mean", "average"), pd.DataFrame.mean),
+}
 _SAMPLE_NAME = re.compile(
     r"((s|t|tp|time|step|sample|array|obs|row|cell|state|gsm|[se]rr)[ _.-]?)?\d+", re.IGNORECASE
 )
@@ -31,11 +37,26 @@ def samples_of(table: Table, settings: Settings, sheet: Table | None) -> Samples
             f"{table.name} has no column of numbers. Check that it is the data file. "
             "If its cells were split wrongly, give --delimiter or --decimal."
         )
+    table = _without_total(table)
     layout = settings.layout or _layout(table, settings, sheet)
     reader = {"columns": from_columns, "rows": from_rows, "long": from_long}[layout]
     samples = reader(table, settings, sheet)
     samples.notes[:0] = table.notes
     return samples
+
+
+def _without_total(table: Table) -> Table:
+    """Drop a last row that is named Total or Mean, and is that of the rows above."""
+    name = "" if table.is_typed(0) else cells.text(table.columns[0][-1])
+    if (summary := _SUMMARIES.get(name.lower().rstrip(":"))) is None or len(table) < 3:
+        return table
+    numeric = [column for column in range(1, len(table.header)) if table.is_typed(column)]
+    values = table.matrix(numeric)
+    stated = ~np.isnan(values[-1])
+    if not np.allclose(summary(pd.DataFrame(values[:-1]))[stated], values[-1, stated], rtol=1e-3):
+        return table
+    table.notes.append(f"The last row, {name}, sums up the others and is left out.")
+    return table.take(slice(-1))
 
 
 def _layout(table: Table, settings: Settings, sheet: Table | None) -> str:
@@ -59,7 +80,7 @@ def _layout(table: Table, settings: Settings, sheet: Table | None) -> str:
 def _has_row_of_times(table: Table) -> bool:
     """Whether the heading has a row such as `time, 0, 10, 20` above the variables' names."""
     is_named = any(sure_role(row[0]) is Role.TIME for row in [table.header, *table.margins])
-    return is_named and not table.has_numbers(0, 0.5) and not time_columns(table, Settings())
+    return is_named and table.is_text(0) and not time_columns(table, Settings())
 
 
 def _by_names(table: Table, settings: Settings) -> str:
@@ -69,31 +90,31 @@ def _by_names(table: Table, settings: Settings) -> str:
         read_sample_names(names[:MOST_JUDGED], settings.pattern).evidence
         for names in [header, *(margin[1:] for margin in table.margins)]
     )
-    texts = [c for c in range(len(table.header)) if not table.has_numbers(c, 0.5)]
+    texts = [c for c in range(len(table.header)) if table.is_text(c)]
     corner = sure_role(table.header[0])
-    if not texts and corner not in (Role.NAME, Role.SAMPLE):
-        has_names = table.is_whole(0) and len(table.words(0).levels) == len(table) > 2
-        return "rows" if across >= (Evidence.LIKELY if has_names else Evidence.SURE) else "columns"
-    names = table.words(texts[0] if texts else 0).tolist()
+    has_names = bool(texts) or corner in (Role.NAME, Role.SAMPLE)
+    names = table.words(texts[0] if texts else 0).tolist() if has_names else []
+    down = read_sample_names(names[:MOST_JUDGED], settings.pattern).evidence
+    roles = {sure_role(table.header[column]) for column in texts}
     if names == header:
         return "columns"
-    down = read_sample_names(names[:MOST_JUDGED], settings.pattern).evidence
-    if any(sure_role(table.header[column]) is Role.VARIABLE for column in texts):
-        if down < Evidence.SURE or across >= down:
-            return "rows"
-    if max(across, down) >= Evidence.LIKELY and across != down:
+    if across >= down and (Role.VARIABLE in roles or (corner is Role.VARIABLE and across)):
+        return "rows"
+    if Evidence.SURE in (across, down) and across != down:
         return "rows" if across > down else "columns"
-    is_grouped = any(role(table.header[c]) in (Role.SERIES, Role.REPLICATE) for c in texts)
-    only_grouped = is_grouped and len(set(names)) < len(names)
-    if corner is Role.SAMPLE or only_grouped or (_are_samples(names) and not texts):
-        return "columns"
-    if _are_samples(header) != _are_samples(names):
-        return "rows" if _are_samples(header) else "columns"
-    if texts and texts[0] > 0 and corner is not Role.NAME:
-        return "columns"
+    if Role.VARIABLE in roles:
+        return "rows"
+    # Names such as IL2, IL4 and IL6 pass for times, so these count only if nothing speaks against.
+    is_grouped = bool(texts) and role(table.header[texts[0]]) in (Role.SERIES, Role.REPLICATE)
+    is_aside = bool(texts) and texts[0] > 0 and corner is not Role.NAME
+    samples_down = down == Evidence.LIKELY or corner is Role.SAMPLE or is_grouped or is_aside
+    samples_down |= not names or _are_samples(names)
+    samples_across = across == Evidence.LIKELY or (bool(texts) and _are_samples(header))
+    if samples_down != samples_across:
+        return "columns" if samples_down else "rows"
     raise InputError(
-        f"{table.name}: neither the columns ({listing(header, 3)}) nor the rows "
-        f"({listing(names, 3)}) clearly carry times. Say where the variables are with "
+        f"{table.name}: it is not clear whether the columns ({listing(header, 3)}) are variables "
+        "or samples. Say where the variables are with "
         "--layout columns or --layout rows. Times can come from --samples or --pattern, "
         "and for single cells from --pseudotime."
     )

@@ -24,7 +24,7 @@ def long_columns(table: Table, settings: Settings) -> tuple[int, int] | None:
         for column, own in enumerate(roles)
         if column not in times and own not in (Role.SERIES, Role.REPLICATE, Role.SAMPLE)
     ]
-    numeric = [c for c in free if table.header[c] and table.has_numbers(c, 0.5)]
+    numeric = [c for c in free if table.header[c] and not table.is_text(c)]
     if settings.name_column:
         names = [table.find(settings.name_column)]
     else:
@@ -53,7 +53,7 @@ def long_columns(table: Table, settings: Settings) -> tuple[int, int] | None:
 def _holds_ids(table: Table, column: int) -> bool:
     """Whether a column of numbers names variables, as Entrez's IDs do."""
     is_named = sure_role(table.header[column]) is Role.VARIABLE
-    return is_named and Role.VALUE in map(role, table.header) and table.is_whole(column)
+    return is_named and Role.VALUE in map(sure_role, table.header)
 
 
 def from_long(table: Table, settings: Settings, sheet: Table | None) -> Samples:

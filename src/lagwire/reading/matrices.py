@@ -15,6 +15,7 @@ from lagwire.reading.labels import Labels, Samples
 from lagwire.reading.sample_sheet import from_sheet, refuse_unreadable
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table, from_frame
+from lagwire.reading.words import Words, groups, occurrence
 
 
 def from_array(name: str, array: Any, settings: Settings) -> Samples:
@@ -43,8 +44,9 @@ def from_matlab(file: File, settings: Settings) -> Samples:
 
     if file.starts_with(b"MATLAB 7.3"):
         raise InputError(f"{file.name} is in MATLAB's format 7.3. Save it with the flag -v7.")
+    stream: Any = file.rewound()
     with damaged(file.name, "a MATLAB file"):
-        shapes = {name: shape for name, shape, _ in whosmat(file.rewound())}
+        shapes = {name: shape for name, shape, _ in whosmat(stream)}
         matrices = [
             name for name, shape in shapes.items() if name != "variables" and min(shape) > 1
         ]
@@ -55,7 +57,7 @@ def from_matlab(file: File, settings: Settings) -> Samples:
             )
         key = "x" if "x" in shapes else matrices[0]
         limits.check_cells(file.name, math.prod(shapes[key]))
-        saved = loadmat(file.rewound(), variable_names=[key, "variables"])
+        saved = loadmat(stream, variable_names=[key, "variables"])
     samples = from_array(file.name, saved[key], settings)
     samples.layout["variables_in"] = "rows" if settings.layout == "rows" else "columns"
     if "variables" in saved:
@@ -92,7 +94,7 @@ def from_anndata(name: str, data: Any, settings: Settings, sheet: Table | None) 
         # Clusters, counts and the like say nothing of series, so only named roles count.
         labels = label_rows(obs, settings, only_labels=True, known_only=True)
         refuse_unreadable(obs, labels)
-    if not labels.branches and (labels.times is None or labels.notes[:1] and sheet is None):
+    if not labels.is_timed:
         raise InputError(
             f"{name} has no pseudotime or time among its columns ({listing(obs.header[1:])}). "
             "Name one with --pseudotime or --time-column."
@@ -103,9 +105,10 @@ def from_anndata(name: str, data: Any, settings: Settings, sheet: Table | None) 
     if labels.times is not None and (untimed := np.isnan(labels.times)).any():
         notes.append(f"Left out {untimed.sum():,} of the samples, as they have no time.")
         values, labels = values[~untimed], labels.take(~untimed)
-    elif labels.times is not None and isinstance(values, np.ndarray):
-        values = values.copy()
-    labels.replicates.setdefault("the samples", obs.words(0).take(np.zeros(values.shape[0], int)))
-    given = data.var[settings.name_column] if settings.name_column in data.var else data.var_names
-    names = distinct_names([cells.text(own) for own in given], notes)
+    if labels.times is not None and not labels.replicates:
+        # Cells of one time are replicates, in whatever order they come.
+        labels.replicates["equal times"] = Words.of(occurrence(groups(*labels.keys)) + 1)
+    var = from_frame(name, data.var)
+    given = var.words(var.find(settings.name_column) if settings.name_column else 0).tolist()
+    names = distinct_names(given, notes)
     return Samples(name, values, names, labels, {"variables_in": "columns"}, notes)

@@ -24,7 +24,7 @@ _SUFFIX = "(id|ids|name|names|no|nr|number|label)?"
 _TIME = rf"(elapsed|sampling|sample|incubation)?(time|zeit|temps|tiempo|tempo)(in)?({_UNIT})?"
 _SURE = {
     Role.TIME: (
-        rf"{_TIME}|times|time(point|stamp|step)s?({_UNIT})?|zeitpunkt|date(time)?|datum"
+        rf"{_TIME}|times|time(point|stamp|step)s?({_UNIT})?|stamp|zeitpunkt|date(time)?|datum"
         "|(second|minute|hour|day|week)s?"
     ),
     Role.PSEUDOTIME: r".*pseudotime.*|latenttime",

@@ -18,7 +18,7 @@ def restarts(times: Floats, after_blank: Flags | None = None) -> Ints | None:
     if np.count_nonzero(steps) == distinct(times):
         return np.zeros(len(times), dtype=np.int64)
     starts = (steps < 0) | (marked & _few(marked))
-    series = np.cumsum(starts)
+    series = np.cumsum(starts, dtype=np.int64)
     points = np.bincount(series[(steps != 0) | starts])
     # A series may lack its first point, or start anywhere after an empty row.
     second = np.unique(times)[1]

@@ -22,6 +22,7 @@ _WITH_UNIT = re.compile(
 )
 _WITH_PREFIX = re.compile(rf"{_START}(?:{PREFIX})[ _=.-]?{_NUMBER}(?!\d)", re.IGNORECASE)
 _BARE = re.compile(r"(?:(?<![^\s_])-)?\d+(?:\.\d+)?")
+_TRAILING_COUNT = re.compile(r"[ _.-]?([1-9]|1\d|[A-Fa-f])")
 _FIELDS = {
     "{time}": rf"(?P<time>-?\d+(?:[.,_p]\d+)? ?(?i:{UNIT})?)",
     "{condition}": "(?P<condition>.*?)",
@@ -64,12 +65,13 @@ def read_sample_names(names: Sequence[str], pattern: str | None = None) -> Readi
     if pattern:
         parts = _by_pattern(names, pattern)
         return Reading(parts, Evidence.SURE if any(p.time for p in parts) else Evidence.NONE)
-    names = _without_copy_numbers([unicodedata.normalize("NFKC", name) for name in names])
+    names = without_copy_numbers([unicodedata.normalize("NFKC", name) for name in names])
     if _most(is_date(name) or is_clock(name) for name in names):
         return Reading([Parts(name) for name in names], Evidence.SURE)
     if _most(map(is_number, names)) and not any(_WITH_UNIT.search(name) for name in names):
         parts = [Parts(name if is_number(name) else "") for name in names]
-        return Reading(parts, _evidence(parts) or Evidence.NUMBERED)
+        is_regular = _evidence(parts) == Evidence.LIKELY
+        return Reading(parts, Evidence.SURE if is_regular else Evidence.NUMBERED)
     stems = [_split_replicate(name) for name in names]
     marked = [_split_marked(stem) for stem in stems]
     is_marked = _most(bool(part.time) for part in marked) or _most(
@@ -82,6 +84,8 @@ def read_sample_names(names: Sequence[str], pattern: str | None = None) -> Readi
     if not _most(bool(part.time) for part in parts) or len({part.time for part in parts}) < 2:
         return Reading([Parts() for _ in names], Evidence.NONE)
     evidence = _evidence(parts)
+    if evidence == Evidence.NUMBERED and not is_marked and _are_serial(parts):
+        return Reading([Parts() for _ in names], Evidence.NONE)
     has_units = any(own[1] for part in parts if (own := duration(part.time)))
     if is_marked and (has_units or evidence != Evidence.NUMBERED):
         evidence = Evidence.SURE
@@ -109,7 +113,7 @@ def _by_pattern(names: Sequence[str], pattern: str) -> list[Parts]:
     return [Parts(**match.groupdict("")) if match else Parts() for match in matches]
 
 
-def _without_copy_numbers(names: list[str]) -> list[str]:
+def without_copy_numbers(names: list[str]) -> list[str]:
     """Undo what R and pandas do to repeated names: `15, 15.1, 15.2, 30, 30.1`."""
     seen: Counter[str] = Counter()
     stems = []
@@ -124,7 +128,7 @@ def _without_copy_numbers(names: list[str]) -> list[str]:
 def _cut(name: str, *matches: re.Match[str]) -> str:
     for match in sorted(matches, key=re.Match.start, reverse=True):
         name = name[: match.start()].rstrip(" _.,-(") + "_" + name[match.end() :].lstrip(" _.,-)")
-    return name.strip(" _.,-")
+    return name.strip(" _.,-") if matches else name
 
 
 def _split_replicate(name: str) -> Parts:
@@ -143,11 +147,11 @@ def _split_marked(stem: Parts) -> Parts:
         return stem
     # In `5M_NaCl_2h`, the time is the one with the less doubtful unit.
     match = max(reversed(found), key=lambda own: own[0][-1] not in "MSDW")
-    after = re.compile(r"[ _.-]?(?<!\d)([1-9]|1\d|[A-Fa-f])$").match(name, match.end())
-    after = after or re.compile(r"[ _.-]([1-9]|1\d|[A-Fa-f])$").match(name, match.end())
+    after = _TRAILING_COUNT.fullmatch(name, match.end())
     if after and not stem.replicate:
         return Parts(match[0], _cut(name[: after.start()], match), after[1])
-    return Parts(match[0], _cut(name, match), stem.replicate)
+    rest = _split_replicate(_cut(name, match))
+    return Parts(match[0], rest.condition, stem.replicate or rest.replicate)
 
 
 def _with_unmarked(marked: list[Parts], stems: list[Parts]) -> list[Parts]:
@@ -214,10 +218,11 @@ def _times_by_condition(parts: Sequence[Parts]) -> dict[str, set[float]]:
 def _without_strays(parts: list[Parts]) -> list[Parts]:
     """Beside real time courses, `cln3-1` and `cln3-2` are numbered arrays, and `GO2020` a word."""
     times = _times_by_condition(parts)
+    has_course = any(len(own) > 1 and not _counts(own) for own in times.values())
     stray = {
         condition
         for condition, own in times.items()
-        if (len(own) == 1 and not _extends(condition, times)) or (len(own) == 2 and _counts(own))
+        if (len(own) == 1 and not _extends(condition, times)) or (has_course and own == {1, 2})
     }
     return [Parts() if part.condition in stray else part for part in parts]
 
@@ -231,7 +236,7 @@ def _extends(condition: str, others: Iterable[str]) -> bool:
 def _evidence(parts: Sequence[Parts]) -> Evidence:
     """Times start at zero, share a step or recur in each group. Genes' numbers do not."""
     courses = list(_times_by_condition(parts).values())
-    longest = sorted(max(courses, key=len, default=set()))
+    longest = max((sorted(course) for course in courses), key=len) if courses else []
     if not longest or longest[-1] - longest[0] == len(longest) - 1:
         return Evidence.NUMBERED
     has_step = math.gcd(*(int(time) for time in longest)) > 1 or any(t % 1 for t in longest)
@@ -239,6 +244,13 @@ def _evidence(parts: Sequence[Parts]) -> Evidence:
     if len(longest) > 2 and (longest[0] == 0 or has_step or recurs):
         return Evidence.LIKELY
     return Evidence.NUMBERED
+
+
+def _are_serial(parts: Sequence[Parts]) -> bool:
+    """Whether the numbers only identify samples, as in `s1, s2, s3` or `P12, P7, P30`."""
+    numbers = [float(part.time) for part in parts if part.time]
+    is_plain = len({(part.condition, part.replicate) for part in parts if part.time}) == 1
+    return is_plain and (numbers != sorted(numbers) or numbers[-1] - numbers[0] == len(numbers) - 1)
 
 
 def _doubt(names: Sequence[str], parts: Sequence[Parts], is_marked: bool) -> str:

@@ -54,8 +54,7 @@ def from_sheet(sheet: Table, names: Sequence[str], settings: Settings) -> Labels
         notes.append(f"In {sheet.name} but not in the data: {listing(absent)}.")
         sheet = sheet.take(np.array([name in wanted for name in ids]))
     labels = label_rows(sheet, settings, only_labels=True)
-    is_unsure = labels.time_column is None and bool(labels.notes)
-    if not labels.branches and (labels.times is None or is_unsure):
+    if not labels.is_timed:
         raise InputError(
             f"{sheet.name} has no column of times among {listing(sheet.header)}. "
             "Name it with --time-column."
@@ -76,7 +75,7 @@ def refuse_unreadable(table: Table, labels: Labels, *, needed: Any = None) -> No
     """Refuse a time that is text, or that is missing in one of the `needed` rows."""
     if labels.times is None or labels.time_column is None:
         return
-    for row in np.flatnonzero(np.isnan(labels.times)):
+    for row in np.flatnonzero(np.isnan(labels.times)).tolist():
         cell = cells.text(table.columns[labels.time_column][row])
         if needed[row] if needed is not None else not cells.is_missing(cell):
             problem = f"{cell[:60]!r} is not a time" if cell else "the time is missing"

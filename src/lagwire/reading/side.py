@@ -6,9 +6,9 @@ from pathlib import Path
 import pandas as pd
 
 from lagwire.errors import InputError
-from lagwire.reading import cells, dialect, limits
+from lagwire.reading import cells, dialect, limits, workbook
 from lagwire.reading.files import FilePath, opened, read_text
-from lagwire.reading.heading import first_table_row, aligned
+from lagwire.reading.heading import aligned, first_table_row
 
 _HEAD = 100
 _FILE_NAME = re.compile(r"[^,]*\.(txt|tsv|csv|list|xlsx|gz)", re.IGNORECASE)
@@ -20,11 +20,15 @@ def read_table(path: FilePath, header: bool = True) -> pd.DataFrame:
     A title, comments, and empty rows and columns are dropped. Without `header`, the columns are
     numbered and the first row is kept.
     """
-    rows = [row for row in _rows(path) if any(row) and not row[0].startswith("```")]
-    if not rows:
+    rows = _rows(path)
+    if not any(map(any, rows)):
         raise InputError(f"{path} is empty. Check the path, or save the table again.")
-    top, *rest = rows[first_table_row(rows[:_HEAD]) :]
-    rest = [row for row in rest if not row[0].startswith("#")]
+    start = first_table_row(rows[:_HEAD])
+    while (
+        not header and start and _is_entry(rows[start - 1]) and sum(map(bool, rows[start - 1])) > 1
+    ):
+        start -= 1  # With no header to mark the top, a short row there is data.
+    top, rest = rows[start], list(filter(_is_entry, rows[start + 1 :]))
     width = max(map(len, [top, *rest]))
     limits.check_cells(str(path), width * len(rest), bytes_each=100)
     rows = [aligned(top, rest[:_HEAD]) if header else top, *rest]
@@ -42,14 +46,16 @@ def read_names(given: str) -> list[str]:
         is_file = False
     if not is_file and not _FILE_NAME.fullmatch(given):
         return [name for part in given.split(",") if (name := cells.text(part))]
-    rows = [row for row in _rows(given, ",;\t") if any(row) and not row[0].startswith(("#", "```"))]
+    rows = list(filter(_is_entry, _rows(given, ",;\t")))
     names = rows[0] if len(rows) == 1 else [next(filter(None, row)) for row in rows]
     return [name for name in names if name]
 
 
-def _rows(path: FilePath, delimiters: str = ",;\t| ") -> list[list[str]]:
-    from lagwire.reading import workbook
+def _is_entry(row: list[str]) -> bool:
+    return any(row) and not row[0].startswith(("#", "```"))
 
+
+def _rows(path: FilePath, delimiters: str = ",;\t| ") -> list[list[str]]:
     if Path(path).is_file():
         with opened(path, limits.MOST_SIDE_BYTES) as file:
             if file.starts_with(*workbook.SIGNATURES):

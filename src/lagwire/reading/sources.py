@@ -106,7 +106,7 @@ def _sheet(settings: Settings) -> tuple[Settings, Table | None]:
     sheet = load_sheet(given, settings)
     branches = [sheet.header[c] for c in range(1, len(sheet.header)) if not sheet.is_whole(c)]
     named = [name for name in sheet.header if "pseudotime" in name.lower()]
-    numeric = [name for name in branches if sheet.has_numbers(sheet.find(name), 0.5)]
+    numeric = [name for name in branches if not sheet.is_text(sheet.find(name))]
     return replace(settings, pseudotime=",".join(named or numeric or sheet.header[1:])), sheet
 
 

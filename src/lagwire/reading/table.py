@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from lagwire.arrays import Flags, Floats, Ints
-from lagwire.errors import InputError, unknown
+from lagwire.errors import InputError, listing, unknown
 from lagwire.reading import cells
 from lagwire.reading.heading import Heading, Rows, find_heading
+from lagwire.reading.roles import Role, sure_role
 from lagwire.reading.words import Words
 
 HEAD_ROWS = 200
@@ -39,6 +40,7 @@ class Table:
     margins: list[list[str]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     _words: dict[int, Words] = field(default_factory=dict, init=False)
+    _parsed: dict[int, tuple[Floats, Flags]] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -66,36 +68,42 @@ class Table:
         return self.columns[column].dtype.kind in "fiub"
 
     def has_numbers(self, column: int, share: float = 0) -> bool:
-        """Whether the column is empty, or more than this share of its entries are numbers."""
+        """Whether the column has no text, or more than this share of its entries are numbers."""
         if self.is_typed(column):
             return True
-        values, is_text = self._parsed(column)
+        values, is_text = self.parsed(column)
         numbers = np.count_nonzero(~np.isnan(values))
         return not is_text.any() or bool(numbers > share * (numbers + is_text.sum()))
 
+    def is_text(self, column: int) -> bool:
+        """Whether the column holds words. One word is enough in a first column of names."""
+        if self.is_typed(column):
+            return False
+        is_named = column == 0 and sure_role(self.header[0]) in (Role.VARIABLE, Role.NAME)
+        return not self.has_numbers(column, 1 if is_named else 0.5)
+
     def is_whole(self, column: int) -> bool:
         """Whether every cell is a whole number, as labels are."""
-        values = self.columns[column] if self.is_typed(column) else self._parsed(column)[0]
+        values = self.parsed(column)[0]
         return bool(np.isfinite(values).all() and not (values % 1).any())
 
-    def _parsed(self, column: int) -> tuple[Floats, Flags]:
+    def parsed(self, column: int) -> tuple[Floats, Flags]:
         """The numbers, with NaN for text, and where the text is."""
-        codes, levels = pd.factorize(self.columns[column], use_na_sentinel=False)
-        if levels.dtype.kind in "mM":
-            return np.full(len(self), np.nan), np.ones(len(self), dtype=bool)
-        numbers = [cells.number(cell, self.decimal) for cell in levels]
-        is_text = np.array([number is None for number in numbers], dtype=bool)
-        return np.array(numbers, dtype=np.float64)[codes], is_text[codes]
-
-    def numbers(self, column: int) -> Floats:
-        """The column's numbers. Text and infinities are refused."""
         if self.is_typed(column):
-            values = np.asarray(self.columns[column], dtype=np.float64)
-            wrong = np.isinf(values)
-        else:
-            values, is_text = self._parsed(column)
-            wrong = is_text | np.isinf(values)
-        if wrong.any():
+            return np.asarray(self.columns[column], dtype=np.float64), np.zeros(len(self), bool)
+        if column not in self._parsed:
+            codes, levels = pd.factorize(pd.Series(self.columns[column]), use_na_sentinel=False)
+            numbers = [cells.number(cell, self.decimal) for cell in levels.tolist()]
+            is_text = np.array([number is None for number in numbers], dtype=bool)
+            self._parsed[column] = np.array(numbers, dtype=np.float64)[codes], is_text[codes]
+        return self._parsed[column]
+
+    def numbers(self, column: int, infinite: float | None = None) -> Floats:
+        """The column's numbers. Text is refused, and so are infinities unless they are replaced."""
+        values, is_text = self.parsed(column)
+        if infinite is not None:
+            values = np.where(np.isinf(values), infinite, values)
+        if (wrong := is_text | np.isinf(values)).any():
             row = int(wrong.argmax())
             cell = cells.text(self.columns[column][row])
             if np.isinf(values[row]):
@@ -147,13 +155,22 @@ class Table:
         return rows
 
     def tidied(self) -> Table:
-        """Without empty rows, empty unnamed columns, and repeats of the header."""
+        """Without empty rows, comments, empty unnamed columns, and repeats of the header."""
         unnamed = (column for column, name in enumerate(self.header) if not name)
         table = self.without({column for column in unnamed if self.blank(column).all()})
-        dropped = table.blank_rows() | table._header_rows()
+        dropped = table.blank_rows()
+        if not dropped.all():
+            dropped |= table._header_rows() | table._comments()
         if dropped.all():
             raise InputError(f"{self.name} has a header but no data. Save the table with its rows.")
         return table.take(~dropped) if dropped.any() else table
+
+    def _comments(self) -> Flags:
+        if self.is_typed(0):
+            return np.zeros(len(self), dtype=bool)
+        words = self.words(0)
+        marked = np.array([level.startswith(("#", "!", "```")) for level in words.levels])
+        return np.asarray(marked[words.codes] & self.blank_rows(start=1))
 
     def _header_rows(self) -> Flags:
         """Where files were pasted one under another with their headers."""
@@ -174,6 +191,8 @@ def headed(
     if header is None:
         header = [f"X{column + 1}" for column in range(width)]
         notes.append("There is no header, so the columns are named X1, X2, ...")
+    if heading.below:
+        notes.append(f"The row {listing(heading.below, 3)} is taken as part of the header.")
     header, *margins = [row + [""] * (width - len(row)) for row in [header, *heading.margins]]
     lines = np.arange(len(columns[0])) + first_line + heading.body
     return Table(name, header, columns, lines, margins=margins, notes=notes, **details).tidied()

@@ -82,7 +82,7 @@ def past_midnight(times: Floats, unit: str) -> Floats:
     wraps = (steps < 0) & (steps + day <= 2 * np.median(steps[steps > 0]))
     if (wraps != (steps < 0)).any():
         return times
-    return times + day * np.cumsum(np.append(0, wraps))
+    return np.asarray(times + day * np.cumsum(np.append(0, wraps)))
 
 
 def _clock_seconds(word: str) -> float:
@@ -112,7 +112,7 @@ def _date_seconds(words: Sequence[str], name: str, order: str | None) -> Floats:
             f"{name}: dates such as {next(filter(is_date, words))} can be read two ways. "
             "Give --dates day-first or --dates month-first."
         )
-    return seconds[0]
+    return np.asarray(seconds[0], dtype=np.float64)
 
 
 def _dates(dates: "pd.Series[str]", *, day_first: bool) -> "pd.Series[pd.Timestamp]":
