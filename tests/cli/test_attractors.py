@@ -27,7 +27,7 @@ def test_a_pipe_gets_a_row_per_state(cli, clock):
         ["2", "0.5", "2", "true", "1", "0"],
         ["2", "0.5", "2", "true", "1", "1"],
     ]
-    assert "exactly 1 fixed point and 1 cycle" in done.stderr
+    assert "1 fixed point and 1 cycle, and no other" in done.stderr
 
 
 def test_a_terminal_gets_words(cli, clock, monkeypatch):

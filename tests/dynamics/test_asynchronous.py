@@ -42,9 +42,11 @@ def test_the_time_limit_stops_the_worker():
     assert set(psutil.Process().children()) <= set(before)
 
 
-def test_the_memory_limit_stops_the_worker(monkeypatch):
-    monkeypatch.setattr("lagwire.dynamics.study.free_memory", lambda: 20 * 2**20)
-    found = lagwire.attractors(plain.random_model(300, regulators=4), update="asynchronous")
+def test_the_memory_limit_stops_the_worker():
+    """In this order of variables, the decision diagram of the last rule has 2**40 nodes."""
+    inputs = "".join(f"x{number}, x{number}\n" for number in range(80))
+    rule = " | ".join(f"x{number} & x{number + 40}" for number in range(40))
+    found = lagwire.attractors(parse(f"{inputs}y, {rule}"), update="asynchronous", memory_limit=0.1)
     assert not found.complete
     assert "--memory-limit" in found.notes[0]
 

@@ -1,6 +1,7 @@
 """`lagwire attractors`."""
 
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -99,7 +100,9 @@ def _screen(
     if draws := table.attrs["draws"]:
         say(f"Support is the share of {draws:,} drawn models.")
     most = _NAMES_ON_A_TERMINAL if brief else sys.maxsize
-    shares = table.pop("support_by_variable") if draws else [{}] * len(table)
+    shares: Iterable[dict[str, float]] = (
+        table.pop("support_by_variable") if draws else [{}] * len(table)
+    )
     for column in ("rises", "falls"):
         table[column] = [
             listing((f"{name} ({share[name]:.2f})" if share else name for name in names), most)

@@ -1,16 +1,16 @@
 """A model's rules as a list of AND gates, which the kernels and the solver both work from."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
 from lagwire.arrays import Ints
 from lagwire.core.model import BooleanModel
-from lagwire.core.rules import evaluate, signs
+from lagwire.core.rules import And, Not, Or, Rule, evaluate, signs
 
 _FALSE, _TRUE = 0, 1
 
@@ -33,34 +33,43 @@ def compiled(model: BooleanModel, variables: Sequence[str]) -> Circuit:
     """The rules of these variables, among which must be all their regulators that can change."""
     first_gate = len(variables) + 1
     gates: dict[tuple[int, int], int] = {}
+    wires = {name: 2 * node for node, name in enumerate(variables, 1)}
+    wires |= {name: _TRUE if on else _FALSE for name, on in constants(model).items()}
 
-    class Wire(int):
-        def __invert__(self) -> Wire:
-            return Wire(self ^ 1)
+    def both(left: int, right: int) -> int:
+        low, high = (left, right) if left < right else (right, left)
+        if low == _FALSE or low == high ^ 1:
+            return _FALSE
+        if low in (_TRUE, high):
+            return high
+        return 2 * gates.setdefault((low, high), first_gate + len(gates))
 
-        def __and__(self, other: int) -> Wire:
-            low, high = sorted((self, other))
-            if low == _FALSE or low == high ^ 1:
-                return Wire(_FALSE)
-            if low in (_TRUE, high):
-                return Wire(high)
-            return Wire(2 * gates.setdefault((low, high), first_gate + len(gates)))
+    def wire(rule: Rule) -> int:
+        match rule:
+            case str():
+                return wires[rule]
+            case Not():
+                return wire(rule.operand) ^ 1
+            case And():
+                return reduce(both, map(wire, rule.operands))
+            case Or():
+                return reduce(both, [wire(operand) ^ 1 for operand in rule.operands]) ^ 1
+            case bool():
+                return _TRUE if rule else _FALSE
 
-        def __or__(self, other: int) -> Wire:
-            return ~(~self & ~Wire(other))
-
-    wires = {name: Wire(2 * node) for node, name in enumerate(variables, 1)}
-    wires |= {name: Wire(on) for name, on in constants(model).items()}
-    outputs = [evaluate(model.rules[name], wires.__getitem__, Wire(_TRUE)) for name in variables]
+    outputs = [wire(model.rules[name]) for name in variables]
     pairs = np.array(list(gates), dtype=np.int64).reshape(-1, 2)
     return Circuit(pairs, np.array(outputs, dtype=np.int64))
 
 
 def constants(model: BooleanModel) -> dict[str, bool]:
     """The variables without regulators. Like knock-outs, they have their value from the start."""
-    return {
-        name: bool(evaluate(rule, str)) for name, rule in model.rules.items() if not signs(rule)
-    }
+    found: dict[str, bool] = {}
+    no_values: dict[str, bool] = {}
+    for name, rule in model.rules.items():
+        with suppress(KeyError):
+            found[name] = bool(evaluate(rule, no_values.__getitem__))
+    return found
 
 
 def feedback_core(model: BooleanModel) -> list[str]:

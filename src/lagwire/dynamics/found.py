@@ -49,7 +49,7 @@ class Attractor:
         """What equal attractors share, in any model with the same variables, bar one column."""
         kept = np.arange(len(self.activity)) != (-1 if ignored is None else ignored)
         if not self.is_listed:
-            return self.activity[kept].tobytes()
+            return bytes(self.activity[kept])
         return frozenset(map(bytes, np.packbits(self.states[:, kept], axis=1)))
 
 

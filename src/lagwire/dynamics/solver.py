@@ -14,7 +14,10 @@ def fixed_points(circuit: Circuit, limits: Limits) -> tuple[list[Flags], bool]:
     """The fixed points found within the limits, and whether there are no others."""
     count = len(circuit.outputs)
     found: list[Flags] = []
-    with import_extra("pysat.solvers", "sat").Minisat22(_clauses(circuit)) as solver:
+    solvers = import_extra("pysat.solvers", "sat")
+    if not limits.seconds_left:
+        return found, False
+    with solvers.Minisat22(_clauses(circuit)) as solver:
         while limits.seconds_left:
             solver.prop_budget(_PROPAGATIONS_AT_ONCE)
             # Expecting an interrupt keeps the solver's own handler away from Ctrl-C.

@@ -16,10 +16,13 @@ def verdict(result: Attractors) -> str:
     """One sentence on what was found, and on whether that is all."""
     fixed = sum(attractor.size == 1 for attractor in result)
     cyclic = "cycle" if result.update == "synchronous" else "oscillating attractor"
-    kinds = f"{counted(fixed, 'fixed point')} and {counted(len(result) - fixed, cyclic)}"
+    counts = {"fixed point": fixed, cyclic: len(result) - fixed}
+    kinds = " and ".join(counted(count, kind) for kind, count in counts.items() if count)
+    if not kinds:
+        return f"Partial result: no attractor was found under {result.update} updates."
     if not result.complete:
         return f"Partial result: {kinds} under {result.update} updates. There may be more."
-    return f"Under {result.update} updates the model has exactly {kinds}."
+    return f"Under {result.update} updates the model has {kinds}, and no other attractor."
 
 
 def described(result: Attractors) -> str:

@@ -126,6 +126,6 @@ def model_of(source: BooleanModel | Network) -> BooleanModel:
     if source.model is None:
         raise InputError(
             f"This needs Boolean rules, and {source.provenance.method} gives none. "
-            "Add them with --rules, or in Python with lagwire.fit_rules(network)."
+            "Infer with --rules, or in Python add them with lagwire.fit_rules(network)."
         )
     return source.model

@@ -26,7 +26,7 @@ def table_writer(path: Path) -> Callable[[pd.DataFrame, Path], None]:
     """The writer that a path asks for. Refuses a path that could not be written."""
     check_writable(path)
     writers = {".tsv": write_tsv, ".csv": _write_csv, ".xlsx": _write_xlsx}
-    return by_ending(path, writers, "table format")  # type: ignore[return-value]
+    return by_ending(path, writers, "table format")
 
 
 def save_table(table: pd.DataFrame, path: Path) -> None:

@@ -14,5 +14,4 @@ def write(network: Network, path: Path) -> None:
         "variables": np.array(network.variables, dtype=object),
         "x": network.data.values,
     }
-    with path.open("wb") as file:
-        savemat(file, contents, do_compression=True)
+    savemat(path, contents, appendmat=False, do_compression=True)
