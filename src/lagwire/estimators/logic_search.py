@@ -183,8 +183,9 @@ def draw_rules(
     sums: Sums,
     rules: Bytes,
     is_free: Flags,
+    evidence: Floats,
 ) -> None:
     """Draw each target's rule as `logic.draw_rule` does. The arrays have a row per target."""
     for index in range(len(inputs)):
-        _sum_one(cell_gains[index], inputs[index], free_tables, sums)
+        evidence[index] = _sum_one(cell_gains[index], inputs[index], free_tables, sums)
         is_free[index] = draw_rule(sums, inputs[index], free_tables, uniforms[index], rules[index])

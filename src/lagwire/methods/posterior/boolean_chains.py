@@ -30,8 +30,9 @@ from lagwire.methods.posterior.knowledge import Knowledge
 DEFAULT_REGULATORS, MOST_REGULATORS = 6, 8
 
 _CHAINS = 4
-_MOST_ROUNDS, _FEWEST_ROUNDS = 36, 12
+_MOST_ROUNDS, _FEWEST_ROUNDS = 48, 12
 _BURN_IN = 1 / 3
+_DROPPING = 0
 # Large data get fewer rounds, and report back after each few. The times are estimates from the
 # data's shape alone, so the result does not depend on the machine.
 _SECONDS_PER_CHAIN, _SECONDS_PER_STAGE = 5.0, 1.0
@@ -135,18 +136,27 @@ def _advance(
     sums, wiring = new_sums(most), terms.wiring(np.arange(variables), slots)
     summed, drawn = np.zeros(terms.odds.shape), []
     for number in stage:
-        if number:
-            odds, sizes = terms.priors(slots, readings)
-        else:
-            odds, sizes = terms.odds, terms.size_priors(readings.usual)
+        # At first no variable may rest without regulators, or it would miss those that only tell
+        # together. Sets that are no likelier than none are then dropped.
+        is_searching = number <= burn_in // 2
+        odds = terms.odds_given(slots) if number else terms.odds
+        sizes = terms.size_priors(readings.usual, 1e-4 if is_searching else _unruled(readings, slots))
         uniforms = generator.random((variables, 1, most))
         tally = summed if number >= burn_in else np.zeros_like(summed)
         redraw_regulators(supposed.scene(readings), wiring, odds, sizes, uniforms, sums, tally)
         uses = uses_of(held(terms.twins, slots), held(terms.lags, slots))
-        rules, _ = supposed.advance(readings, uses, (slots != EMPTY).sum(axis=1), sums, generator)
+        rules = supposed.advance(readings, uses, (slots != EMPTY).sum(axis=1), sums, generator)
+        if number == burn_in // 2:
+            slots[rules.evidence + terms.log_prior_odds(slots, readings.usual) < _DROPPING] = EMPTY
         if number >= burn_in:
-            drawn.append(vars(Round(slots.copy(), rules, supposed.flips, supposed.hold)))
+            drawn.append(vars(Round(slots.copy(), rules.outputs, supposed.flips, supposed.hold)))
     return {"slots": slots, **vars(supposed)}, summed, drawn
+
+
+def _unruled(readings: Readings, slots: Ints) -> float:
+    """The prior chance that a variable has no regulator, learnt from the others."""
+    ruled = readings.ruled.any(axis=1)
+    return float((slots[ruled, 0] == EMPTY).sum() + 0.2) / float(ruled.sum() + 1)
 
 
 def held(column: Ints, slots: Ints) -> Ints:

@@ -38,9 +38,9 @@ def _fit(shared: tuple[Readings, Regulators, Ints, int], chunk: Ints) -> Flags:
     sums = new_sums(regulators.sources.shape[1])
 
     rounds = int(np.clip(_STATES_DRAWN // ruled.size, _FEWEST_ROUNDS, _MOST_ROUNDS))
-    drawn = [supposed.advance(readings, uses, inputs, sums, generator)[1] for _ in range(rounds)]
+    drawn = [supposed.advance(readings, uses, inputs, sums, generator).gains for _ in range(rounds)]
     gains = np.mean(drawn[rounds // 3 :], axis=0)
     choices = np.full((len(gains), gains.shape[2] + 1), LIKELIEST)
-    rules, is_free = supposed.rules(gains, inputs, choices, sums)
+    rules = supposed.rules(gains, inputs, choices, sums)
     # A Boolean rule has no mixed cells.
-    return np.where(is_free[:, None], gains[:, ON] > gains[:, OFF], rules == ON)
+    return np.where(rules.is_free[:, None], gains[:, ON] > gains[:, OFF], rules.outputs == ON)

@@ -8,7 +8,7 @@ rate of its own.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -22,7 +22,7 @@ from lagwire.methods.posterior.knowledge import Knowledge
 
 # Even the lowest rate of slips is well above 0, or states and rules would lock each other in.
 _SLIPS = np.geomspace(0.002, 0.25, 6)
-_HOLDS = np.array([0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.93, 0.96, 0.98])
+_HOLDS = np.r_[0, 0.01, 0.025, np.arange(0.05, 0.96, 0.05), 0.975, 0.99]
 # Half of the prior is on synchronous updates.
 _HOLD_PRIOR = np.log(np.where(_HOLDS == 0, len(_HOLDS) - 1, 1))
 _FEWEST_FLIPS, _MOST_FLIPS = 1e-4, 0.25
@@ -63,6 +63,15 @@ class Readings:
         return float(np.clip(np.quantile(memory, 0.1), 0, 0.9)) if some.any() else 0.0
 
 
+class Rules(NamedTuple):
+    """A row per variable."""
+
+    outputs: Bytes  # by cell
+    is_free: Flags  # whether the rule is a free table
+    gains: Floats  # outputs x cells: what the rule was drawn by
+    evidence: Floats  # for its regulators
+
+
 @dataclass
 class Supposition:
     """One draw of the true states and the noise, with the share of rules that are free tables."""
@@ -94,31 +103,28 @@ class Supposition:
 
     def advance(
         self, readings: Readings, uses: Uses, inputs: Ints, sums: Sums, generator: Generator
-    ) -> tuple[Bytes, Floats]:
-        """Draw rules on the given regulators, then the states, then the noise.
-
-        Returns the rules, and the gains of their cells that they were drawn by.
-        """
+    ) -> Rules:
+        """Draw rules on the given regulators, then the states, then the noise."""
         patterns = np.zeros(self.beliefs.shape, dtype=np.int64)
         fill_patterns(self.states, uses, patterns)
         gains = np.zeros((len(inputs), *sums.cells.shape[:2]))
         gather_gains(self.scene(readings), patterns >> 1, gains)
         uniforms = generator.random((len(inputs), gains.shape[2] + 1))
-        rules, is_free = self.rules(gains, inputs, uniforms, sums)
-        telling = is_free[inputs > 1]
+        rules = self.rules(gains, inputs, uniforms, sums)
+        telling = rules.is_free[inputs > 1]
         self.free_tables = float(telling.sum() + 4 * _FIRST_FREE_TABLES) / (len(telling) + 4)
-        self._redraw_states(readings, uses, patterns, rules, generator)
-        self._redraw_noise(readings, patterns, rules, generator)
-        return rules, gains
+        self._redraw_states(readings, uses, patterns, rules.outputs, generator)
+        self._redraw_noise(readings, patterns, rules.outputs, generator)
+        return rules
 
     def rules(
         self, gains: Floats, inputs: Ints, uniforms: Floats, sums: Sums
-    ) -> tuple[Bytes, Flags]:
-        """Each variable's output by cell, and whether that rule is a free table."""
-        rules = np.zeros((len(gains), gains.shape[2]), dtype=np.uint8)
-        is_free = np.zeros(len(gains), dtype=np.bool_)
-        draw_rules(gains, inputs, self.free_tables, uniforms, sums, rules, is_free)
-        return rules, is_free
+    ) -> Rules:
+        """Draw each variable's rule, or with `logic.LIKELIEST` for `uniforms` take the best."""
+        outputs = np.zeros((len(gains), gains.shape[2]), dtype=np.uint8)
+        is_free, evidence = np.zeros(len(gains), dtype=np.bool_), np.zeros(len(gains))
+        draw_rules(gains, inputs, self.free_tables, uniforms, sums, outputs, is_free, evidence)
+        return Rules(outputs, is_free, gains, evidence)
 
     def _redraw_states(
         self, readings: Readings, uses: Uses, patterns: Ints, rules: Bytes, generator: Generator

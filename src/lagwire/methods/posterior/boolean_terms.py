@@ -17,11 +17,11 @@ from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
 # Past so many terms, a short first search of them all picks each target's shortlist.
 MOST_TERMS, SHORTLIST = 128, 64
 SCREEN_SLOTS, SCREEN_SWEEPS = 4, 3
+_SCREEN_UNRULED = 0.2
 
 _ONE_MORE = 0.75  # the prior odds of one more regulator
 _SELF = 0.25  # a target's own weight, as a share of all other sources' together
 _LONGER_LAG = 0.25  # the weight of a lag, as a share of the next shorter one's
-_FIRST_UNRULED = 0.2
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class Terms:
     def wiring(self, targets: Ints, slots: Ints) -> Wiring:
         return Wiring(targets, self.twins, self.lags, slots)
 
-    def priors(self, slots: Ints, readings: Readings) -> tuple[Floats, Floats]:
-        """Log prior odds of the terms, and log priors by size, learnt from the present slots."""
+    def odds_given(self, slots: Ints) -> Floats:
+        """The terms' log prior odds, given how many other targets each source now has."""
         variables = len(slots)
         targets, places = np.nonzero(slots != EMPTY)
         held = np.zeros(self.odds.shape, dtype=np.bool_)
@@ -62,13 +62,16 @@ class Terms:
         out_degrees = np.bincount(self.twins[held], minlength=variables)
         possible = len(np.unique(self.twins[np.isfinite(self.odds)]))
         hubs = _hub_odds(out_degrees, possible)[out_degrees[self.twins] - held]
-        odds = self.odds + np.where(self.is_self, 0, hubs)
+        return self.odds + np.where(self.is_self, 0, hubs)
 
-        ruled = readings.ruled.any(axis=1)
-        unruled = ((slots[ruled, 0] == EMPTY).sum() + _FIRST_UNRULED) / (ruled.sum() + 1)
-        return odds, self.size_priors(readings.usual, unruled)
+    def log_prior_odds(self, slots: Ints, usual: Floats) -> Floats:
+        """Of each variable's present set against none, if having some set is an even bet."""
+        sizes, filled = self.size_priors(usual, 0.5), slots != EMPTY
+        odds = np.where(filled, np.take_along_axis(self.odds, slots, axis=1), 0).sum(axis=1)
+        by_size: Floats = sizes[np.arange(len(slots)), filled.sum(axis=1)] - sizes[:, 0]
+        return by_size + odds
 
-    def size_priors(self, usual: Floats, unruled: float = _FIRST_UNRULED) -> Floats:
+    def size_priors(self, usual: Floats, unruled: float) -> Floats:
         """`unruled` is the prior chance of no regulator at all."""
         sizes = self.sizes + np.log1p(-unruled)
         # A variable that is nearly always on, or off, more likely has a rule that makes it so.
@@ -140,7 +143,7 @@ def _screen(
         start.scene(every.readings),
         terms.wiring(targets, np.full((len(targets), most), EMPTY)),
         terms.odds,
-        terms.size_priors(every.readings.usual[targets]),
+        terms.size_priors(every.readings.usual[targets], _SCREEN_UNRULED),
         np.array(draws),
         new_sums(most),
         probabilities,
