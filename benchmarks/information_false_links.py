@@ -61,9 +61,7 @@ def link_counts(draw, method, options, seeds):
 
 def main():
     logging.disable(logging.WARNING)
-    print(
-        f"Mean links (share of runs with two or more): {SEEDS} seeds for mider, else {SEEDS // 10}.\n"
-    )
+    print(f"Mean links (runs with two or more): {SEEDS} seeds for mider, else {SEEDS // 10}.\n")
     print("| Data |", " | ".join(RUNS), "|\n|---" + "|---" * len(RUNS) + "|")
     for kind, draw in KINDS.items():
         cells = []

@@ -239,3 +239,8 @@ def test_a_search_of_hours_is_refused(method, shape, options):
     options = {"max_order": 6, **options} if method == "pcacmi" else options
     with pytest.raises(InputError, match="--force"):
         lagwire.infer(TimeSeries(noise(*shape)), method, jobs=1, **options)
+
+
+def test_a_copy_of_a_variable_does_not_cost_it_its_links_in_pcacmi():
+    a, error = noise(2)
+    assert selected(lagwire.pcacmi(table(a=a, b=a, c=a + error))) == both_ways("ab", "ac", "bc")

@@ -181,3 +181,8 @@ def test_lags_too_long_are_dropped_with_a_note(chain):
     network = lagwire.mider(lagwire.TimeSeries(chain.values[:12]))
     assert any("lags over 4" in note for note in network.notes)
     assert network.edges["lag"].max() <= 4
+
+
+def test_a_constant_regulator_leaves_no_edges(chain):
+    data = lagwire.TimeSeries(np.column_stack([np.ones(600), chain.values]))
+    assert lagwire.mider(data, regulators=["X1"]).edges.empty

@@ -149,5 +149,6 @@ def _partial_size(correlation: Floats, members: Ints, work: Floats) -> float:
                     work[row, column] -= slope * work[column, given]
     first, second = work[size - 2, size - 2], work[size - 1, size - 1]
     if min(first, second) <= 1e-10:
-        return 0.0
+        # A copy of a variable would explain away all its links.
+        return 1.0
     return float(abs(work[size - 1, size - 2]) / math.sqrt(first * second))

@@ -64,10 +64,10 @@ def _changes_no_later(data: TimeSeries, fold_change: float) -> Flags:
     for values in np.split(data.values, np.cumsum(data.lengths)[:-1]):
         first = values[np.isfinite(values).argmax(axis=0), np.arange(count)]
         grown, shrunk = (
-            abs(values) > fold_change * abs(first),
-            abs(values) * fold_change < abs(first),
+            abs(values) / fold_change > abs(first),
+            abs(values) < abs(first) / fold_change,
         )
-        changed = grown | shrunk | (values * first < 0)
+        changed = grown | shrunk | (np.sign(values) * np.sign(first) < 0)
         onset = np.where(changed.any(axis=0), changed.argmax(axis=0), len(values))
         in_time |= changed.any(axis=0) & (onset <= onset[:, None])
     return in_time

@@ -32,7 +32,8 @@ def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
     such choices.
     """
     search = _Search(lagged, np.flatnonzero(job.candidates), rounds)
-    parts = job.map(_pick, search, chunk=lagged.chunk, label="entropy reduction") if rounds else []
+    targets = job.targets if rounds and len(search.sources) else job.targets[:0]
+    parts = job.map(_pick, search, over=targets, chunk=lagged.chunk, label="entropy reduction")
     kinds = {**_PICK, **_PICK_MEASURES}
     picks = pd.DataFrame([row for part in parts for row in part], columns=list(kinds)).astype(kinds)
     choices = len(search.sources) - job.candidates[picks["target"]] - (picks["round"] - 1)

@@ -17,12 +17,12 @@ from lagwire.methods.common.links import MOST_VARIABLES_RANKED_IN_FULL
 
 Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
 
-# No table of fewer samples can pass a test of independence with any room to spare.
+# Fewer samples can hardly pass a test of independence.
 FEWEST_SAMPLES = 8
 INDEPENDENCE_LEVEL = 0.01
 # So many sources at a time keep the measures in the processor's cache.
 _TILE = 512
-_SAMPLES_PER_CHUNK = 2**19
+_WORK_PER_CHUNK = 2**19
 _MOST_TARGETS_PER_CHUNK = 128
 
 
@@ -127,7 +127,8 @@ def table_seconds(samples: int) -> float:
 
 def chunk_size(variables: int, rows: int) -> int:
     """Targets per task: enough to repay preparing the sources, few enough to stop soon."""
-    return int(np.clip(min(_SAMPLES_PER_CHUNK // rows, variables // 4), 4, _MOST_TARGETS_PER_CHUNK))
+    targets = min(_WORK_PER_CHUNK // max(rows, variables), variables // 4)
+    return int(np.clip(targets, 4, _MOST_TARGETS_PER_CHUNK))
 
 
 def tiles(count: int) -> Iterator[slice]:
