@@ -83,7 +83,7 @@ def relevance_less_redundancy(
                 redundancy[source] += added * matrix[best, source]
                 merit = np.float64(relevance[source] - redundancy[source] * per_pick).view(np.int64)
                 bits[source] = merit
-                highest = max(highest, merit)
+                highest = max(highest, int(merit))
             if highest < 0:
                 break
             best = count
