@@ -22,7 +22,7 @@ class Scene(NamedTuple):
     beliefs: Floats  # variables x rows: the chance of on, on all evidence but the variable's rule
     ruled: Flags  # variables x rows: whether the variable follows its rule into that row
     chances: Floats  # variables x outputs: the chance of on after an update
-    hold: float  # the chance that a variable is not updated, and keeps its value
+    holds: Floats  # per variable, the chance that it is not updated, and keeps its value
     free_tables: float
 
 
@@ -134,7 +134,8 @@ def _weigh(weighing: _Weighing, slots: Ints, evidence: Floats, effects: Floats) 
 
 @vector_kernel
 def _row_gains(scene: Scene, target: int, gains: Floats) -> None:
-    states, beliefs, ruled, chances, hold, _ = scene
+    states, beliefs, ruled, chances, holds, _ = scene
+    hold = holds[target]
     off, mixed, on = chances[target, OFF], chances[target, MIXED], chances[target, ON]
     for row in range(1, len(states)):
         # The likelihood is linear in the chance of on.

@@ -32,7 +32,6 @@ DEFAULT_REGULATORS, MOST_REGULATORS = 6, 8
 _CHAINS = 4
 _MOST_ROUNDS, _FEWEST_ROUNDS = 48, 12
 _BURN_IN = 1 / 3
-_DROPPING = 0
 # Large data get fewer rounds, and report back after each few. The times are estimates from the
 # data's shape alone, so the result does not depend on the machine.
 _SECONDS_PER_CHAIN, _SECONDS_PER_STAGE = 5.0, 1.0
@@ -140,16 +139,27 @@ def _advance(
         # together. Sets that are no likelier than none are then dropped.
         is_searching = number <= burn_in // 2
         odds = terms.odds_given(slots) if number else terms.odds
-        sizes = terms.size_priors(readings.usual, 1e-4 if is_searching else _unruled(readings, slots))
+        sizes = terms.size_priors(
+            readings.usual, 1e-4 if is_searching else _unruled(readings, slots)
+        )
         uniforms = generator.random((variables, 1, most))
         tally = summed if number >= burn_in else np.zeros_like(summed)
         redraw_regulators(supposed.scene(readings), wiring, odds, sizes, uniforms, sums, tally)
         uses = uses_of(held(terms.twins, slots), held(terms.lags, slots))
         rules = supposed.advance(readings, uses, (slots != EMPTY).sum(axis=1), sums, generator)
         if number == burn_in // 2:
-            slots[rules.evidence + terms.log_prior_odds(slots, readings.usual) < _DROPPING] = EMPTY
+            slots[rules.evidence + terms.log_prior_odds(slots, readings.usual) < 0] = EMPTY
         if number >= burn_in:
-            drawn.append(vars(Round(slots.copy(), rules.outputs, supposed.flips, supposed.hold)))
+            drawn.append(
+                vars(
+                    Round(
+                        slots.copy(),
+                        rules.outputs,
+                        supposed.flips,
+                        float(np.median(supposed.holds)),
+                    )
+                )
+            )
     return {"slots": slots, **vars(supposed)}, summed, drawn
 
 

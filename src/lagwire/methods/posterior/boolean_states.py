@@ -1,8 +1,8 @@
 """0/1 readings, the true states behind them, and the three kinds of noise between.
 
-A reading is *flipped* at one rate for all variables. At each step a variable *holds* its value
-at one rate for all, as in asynchronous runs. Otherwise it follows its rule, but for *slips* at a
-rate of its own.
+A reading is *flipped* at one rate for all variables. At each step a variable may *hold* its value,
+as in asynchronous runs. Otherwise it follows its rule, but for *slips*. Each variable has its own
+rates of those two.
 """
 
 from __future__ import annotations
@@ -15,16 +15,17 @@ from numpy.random import Generator
 
 from lagwire.arrays import Bytes, Flags, Floats, Ints
 from lagwire.core.series import TimeSeries
-from lagwire.estimators.logic import Sums
+from lagwire.estimators.logic import OFF, ON, Sums
 from lagwire.estimators.logic_search import Scene, draw_rules, gather_gains
 from lagwire.estimators.true_states import Uses, count_steps, fill_patterns, redraw_states
 from lagwire.methods.posterior.knowledge import Knowledge
 
 # Even the lowest rate of slips is well above 0, or states and rules would lock each other in.
 _SLIPS = np.geomspace(0.002, 0.25, 6)
-_HOLDS = np.r_[0, 0.01, 0.025, np.arange(0.05, 0.96, 0.05), 0.975, 0.99]
+_SLIP_PRIOR = np.full(len(_SLIPS), 0.5)
+_HOLDS = np.array([0, 0.2, 0.4, 0.6, 0.75, 0.85, 0.92, 0.96, 0.98])
 # Half of the prior is on synchronous updates.
-_HOLD_PRIOR = np.log(np.where(_HOLDS == 0, len(_HOLDS) - 1, 1))
+_HOLD_PRIOR = np.where(_HOLDS == 0, 0.5, 0.5 / len(_HOLDS))
 _FEWEST_FLIPS, _MOST_FLIPS = 1e-4, 0.25
 _FIRST_FLIPS, _FIRST_SLIPS, _FIRST_FREE_TABLES = 0.03, 0.05, 0.2
 _SWEEPS = 4
@@ -79,7 +80,7 @@ class Supposition:
     states: Bytes
     beliefs: Floats
     flips: float
-    hold: float
+    holds: Floats
     slips: Floats
     free_tables: float
 
@@ -90,7 +91,7 @@ class Supposition:
             states=np.where(readings.seen, readings.on, guesses).T.astype(np.uint8, order="C"),
             beliefs=readings.chance_of_on(_FIRST_FLIPS),
             flips=_FIRST_FLIPS,
-            hold=readings.least_memory(),
+            holds=np.full(len(readings.on), _HOLDS[_HOLDS <= readings.least_memory()][-1]),
             slips=np.full(len(readings.on), _FIRST_SLIPS),
             free_tables=_FIRST_FREE_TABLES,
         )
@@ -98,7 +99,7 @@ class Supposition:
     def scene(self, readings: Readings) -> Scene:
         chances = _chances(self.slips, readings.usual)
         return Scene(
-            self.states, self.beliefs, readings.ruled, chances, self.hold, self.free_tables
+            self.states, self.beliefs, readings.ruled, chances, self.holds, self.free_tables
         )
 
     def advance(
@@ -117,9 +118,7 @@ class Supposition:
         self._redraw_noise(readings, patterns, rules.outputs, generator)
         return rules
 
-    def rules(
-        self, gains: Floats, inputs: Ints, uniforms: Floats, sums: Sums
-    ) -> Rules:
+    def rules(self, gains: Floats, inputs: Ints, uniforms: Floats, sums: Sums) -> Rules:
         """Draw each variable's rule, or with `logic.LIKELIEST` for `uniforms` take the best."""
         outputs = np.zeros((len(gains), gains.shape[2]), dtype=np.uint8)
         is_free, evidence = np.zeros(len(gains), dtype=np.bool_), np.zeros(len(gains))
@@ -130,7 +129,7 @@ class Supposition:
         self, readings: Readings, uses: Uses, patterns: Ints, rules: Bytes, generator: Generator
     ) -> None:
         chances = np.take_along_axis(_chances(self.slips, readings.usual), rules, axis=1)
-        steps = _steps(chances, self.hold).reshape(len(rules), -1, 2)
+        steps = _steps(chances, self.holds).reshape(len(rules), -1, 2)
         read = readings.chance_of_on(self.flips)
         for _ in range(_SWEEPS):
             uniforms = generator.random(read.shape)
@@ -149,15 +148,15 @@ class Supposition:
 
         counts = np.zeros((len(rules), 3, 2, 2))
         count_steps(self.states, patterns, readings.ruled, rules, counts)
-        options = _steps(_chances(_SLIPS[:, None], readings.usual), self.hold)
-        has_rule = counts[:, ::2].any(axis=(1, 2, 3))
-        popular = (self.slips[has_rule, None] == _SLIPS).sum(axis=0) + 0.5
-        fits = (counts * np.log(options)).sum(axis=(2, 3, 4)).T + np.log(popular)
-        self.slips = _SLIPS[_draw(fits, generator)]
+        options = _steps(_chances(_SLIPS[:, None], readings.usual), self.holds)
+        has_rule = counts[:, OFF].any(axis=(1, 2)) | counts[:, ON].any(axis=(1, 2))
+        prior = _popularity(self.slips, has_rule, _SLIPS, _SLIP_PRIOR)
+        self.slips = _SLIPS[_draw(counts, options, prior, generator)]
 
-        options = _steps(_chances(self.slips, readings.usual), _HOLDS[:, None, None, None])
-        fits = (counts * np.log(options)).sum(axis=(1, 2, 3, 4)) + _HOLD_PRIOR
-        self.hold = float(_HOLDS[_draw(fits, generator)])
+        options = _steps(_chances(self.slips, readings.usual), _HOLDS[:, None])
+        changes = counts[:, :, 0, 1].any(axis=1) | counts[:, :, 1, 0].any(axis=1)
+        prior = _popularity(self.holds, changes, _HOLDS, _HOLD_PRIOR)
+        self.holds = _HOLDS[_draw(counts, options, prior, generator)]
 
 
 def _chances(slips: Floats, usual: Floats) -> Floats:
@@ -165,11 +164,21 @@ def _chances(slips: Floats, usual: Floats) -> Floats:
     return np.stack(np.broadcast_arrays(slips, usual, 1 - slips), axis=-1)
 
 
-def _steps(chances: Floats, hold: float | Floats) -> Floats:
+def _steps(chances: Floats, holds: Floats) -> Floats:
     """The chance of each step, along two new last axes: the previous state and the next."""
+    hold = holds[..., None, None]
     on = hold * np.arange(2) + (1 - hold) * chances[..., None]
     return np.stack([1 - on, on], axis=-1)
 
 
-def _draw(log_weights: Floats, generator: Generator) -> Any:
-    return np.argmax(log_weights + generator.gumbel(size=log_weights.shape), axis=-1)
+def _popularity(rates: Floats, telling: Flags, grid: Floats, prior: Floats) -> Floats:
+    """A variable's prior over a grid of rates follows what the other variables have."""
+    has = (rates[:, None] == grid) & telling[:, None]
+    popularity: Floats = has.sum(axis=0) - has + prior
+    return popularity
+
+
+def _draw(counts: Floats, options: Floats, prior: Floats, generator: Generator) -> Any:
+    """For each variable, one of the options along the first axis, given its counts of steps."""
+    fits = (counts * np.log(options)).sum(axis=(2, 3, 4)).T + np.log(prior)
+    return np.argmax(fits + generator.gumbel(size=fits.shape), axis=1)
