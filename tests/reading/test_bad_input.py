@@ -20,6 +20,7 @@ LONG = "Time,A,B" + "".join(f" / {time},1.5,2" for time in range(400))
         ("Time,A,B / 0,oops,2 / 1,2,3", ["line 2, column A"]),
         ("gene,0,5 / A,<LOD,<LOD / B,1,2 / C,3,4", ["line 2, column 0"]),
         ("gene,0,5 /  / A,1,2 / B,1,x", ["line 4, column 5"]),
+        ("Time,A,B / 0,5%,2 / 1,6%,3", ["line 2, column A"]),
         (LONG + " / 400,1,2x", ["line 402, column B"]),
         ("Time,A,B / 0,1,2 / 1,2,-Inf", ["line 3, column B", "infinite"]),
         ("Time,A,B / 0,1,2 / 1,2,1e999", ["line 3, column B", "infinite"]),

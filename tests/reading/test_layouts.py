@@ -31,13 +31,14 @@ STEPS = TimeSeries([[1, 4], [2, 5], [3, 6.5]], ["A", "B"])
         "id,0,0.1,10,10.1,30,30.1 / A,0,2,2,2,2,4 / B,4,4,5,5,6,7",
         "gene,about,length,0min,10min,0.5h / A,a kinase,812,1,2,3 / B,,90,4,5,6.5",
         "symbol,id,t0,t10,t30 / X,A,1,2,3 / X,B,4,5,6.5",
+        "gene,0h,0h_sd,10h,10h_sd,30h,30h_sd / A,1,0,2,0,3,0 / B,4,0,5,0,6.5,0",
         "sample,x,y,z / time,0,10,30 / A,1,2,3 / B,4,5,6.5",
         "gene,0,10,30 / A,1,2,3 / B,4,5,6.5 / Total,5,7,9.5",
         "gene,time,value,sd / A,0,1,1 / B,30,6.5,1 / A,10,2,1 / A,30,3,1 / B,0,4,2 / B,10,5,2",
         "t,what,reading / 0,A,1 / 0,B,4 / 10,A,2 / 10,B,5 / 30,A,3 / 30,B,6.5",
         "gene,sample,value / A,0h,1 / A,10h,2 / A,30h,3 / B,0h,4 / B,10h,5 / B,30h,6.5",
         "observableId\tsimulationConditionId\tmeasurement\ttime / A\tc\t0\t0 / A\tc\t2\t10 / "
-        "A\tc\t3\t30 / A\tc\t2\t0 / B\tc\t4\t0 / B\tc\t5\t10 / B\tc\t6.5\t30",
+        "A\tc\t3\t30 / A\tc\t2\t0 / B\tc\t4\t0 / B\tc\t5\t10 / B\tc\t6.5\t30 / B\tc\t9\tinf",
     ],
 )
 def test_one_series_in_any_layout(read, text):
@@ -136,8 +137,20 @@ def test_repeated_and_blank_genes_each_keep_their_row(read):
 
 
 def test_a_gap_in_a_long_table_is_missing_and_not_zero(read):
-    data = read("gene,time,value / A,0,1 / A,1,2 / A,2,3 / B,0,4 / B,2,6")
-    np.testing.assert_array_equal(data.values[:, 1], [4, np.nan, 6])
+    data = read("gene,time,value / A,0,1 / A,1,2 / B,0,4")
+    np.testing.assert_array_equal(data.values, [[1, 4], [2, np.nan]])
+
+
+def test_numbers_as_names_under_a_row_of_times(read):
+    assert read("Time,0,10,20 / 1017,1,2,3 / 207,4,5,6").variables == ("1017", "207")
+
+
+def test_a_first_column_that_counts_runs_marks_series(read):
+    assert read("run,A,B / 1,1,5 / 1,2,6 / 2,3,7 / 2,4,8").lengths == (2, 2)
+
+
+def test_a_clock_under_an_unknown_name_is_pointed_out(read):
+    assert "--time-column Stunde" in read("Stunde,A / 0,1 / 5,0 / 10,1 / 15,3").notes[0]
 
 
 def test_options_name_the_columns(read):

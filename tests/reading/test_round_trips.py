@@ -96,6 +96,12 @@ def test_a_lone_letter_does_not_mislead_the_decoding(read, name):
     assert read(f"Time,{name} / 0,1 / 1,2").variables == (name,)
 
 
+@pytest.mark.parametrize("sample", range(23, 31))
+def test_text_past_the_decoders_sample_is_utf_8(read, monkeypatch, sample):
+    monkeypatch.setattr("lagwire.reading.files._ENCODING_SAMPLE", sample)
+    assert read("gene,0,5 / A,1,2 / B,3,4 / C咀胶,5,6").variables == ("A", "B", "C咀胶")
+
+
 def test_another_code_page_is_named(read):
     assert read("Time,ген\n0,1\n1,2".encode("cp1251"), encoding="cp1251").variables == ("ген",)
 

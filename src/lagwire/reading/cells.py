@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,7 @@ MISSING = frozenset(
     | {"n.d.", "-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "?"}
     | {"#n/a", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
 )
+_ENOUGH_CELLS = 10_000
 _STATES = {"true": 1.0, "false": 0.0, "on": 1.0, "off": 0.0}
 _NUMBER = {
     decimal: re.compile(
@@ -52,6 +54,8 @@ def is_missing(cell: str) -> bool:
 
 def number(cell: object, decimal: str = ".") -> float | None:
     """The cell's number, NaN if it is missing, or None if it is text."""
+    if isinstance(cell, np.timedelta64):  # NumPy counts it among the integers.
+        return None
     if isinstance(cell, int | float | np.integer | np.floating):
         return float(cell)
     word = unicodedata.normalize("NFKC", text(cell)).lower().replace("\N{MINUS SIGN}", "-")
@@ -64,6 +68,8 @@ def number(cell: object, decimal: str = ".") -> float | None:
 
 def is_number(cell: str) -> bool:
     """Whether the text is a number in digits, with either decimal mark."""
+    if cell.isascii() and cell.removeprefix("-").replace(".", "", 1).isdigit():
+        return True
     word = cell.lower().replace("\N{MINUS SIGN}", "-")
     return any(pattern.fullmatch(word) for pattern in _NUMBER.values())
 
@@ -71,7 +77,7 @@ def is_number(cell: str) -> bool:
 def decimal_mark(sample: Iterable[str], name: str, delimiter: str | None = None) -> str:
     """The mark that most of the numbers need. `1,234` alone does not show which it is."""
     points, commas, either = 0, 0, ""
-    for cell in sample:
+    for cell in islice(sample, _ENOUGH_CELLS):
         if "," in cell or "." in cell:
             point, comma = (bool(_NUMBER[mark].fullmatch(cell.lower())) for mark in ".,")
             points += point and not comma

@@ -17,7 +17,8 @@ from lagwire.reading.settings import Settings
 from lagwire.reading.table import HEAD_ROWS, Table, head_of, headed
 
 _HEAD_CHARACTERS = 2**15
-_FEWEST_HEAD_LINES = 8
+_FEWEST_HEAD_LINES = 6
+_WIDE = 1000
 # Up to this many rows, a first column of numbers may be names such as 007, and is kept as text.
 _MOST_NAMES = 200_000
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -97,10 +98,14 @@ def _columns(
 ) -> list[Any]:
     # Only spellings seen so far are parsed fast. Any other turns its column to text for a while.
     gaps = {"", "NA"} | {cell for row in head for cell in row if cells.is_missing(cell)}
-    na_values: Any = {column: gaps for column in range(width) if column not in text}
+    # Both forms keep names as they are. One costs pandas time by the column, the other by the row.
+    as_text: dict[str, Any] = {"converters": dict.fromkeys(text, str), "na_values": gaps}
+    if width < _WIDE:
+        by_column = {column: gaps for column in range(width) if column not in text}
+        as_text = {"dtype": dict.fromkeys(text, object), "na_values": by_column}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        frame = pd.read_csv(
+        frame: pd.DataFrame = pd.read_csv(
             stream,
             sep=r"\s+" if delimiter == " " else delimiter,
             decimal=decimal,
@@ -109,11 +114,10 @@ def _columns(
             skiprows=skip,
             skip_blank_lines=False,
             skipinitialspace=True,
-            dtype=dict.fromkeys(text, "category"),
             keep_default_na=False,
-            na_values=na_values,
+            **as_text,
         )
-    return [own.array if column in text else own.to_numpy() for column, own in frame.items()]
+    return [own.to_numpy() for _, own in frame.items()]
 
 
 def _refuse_long_rows(name: str, heading: Heading, sample: Rows, skip: int) -> None:

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
+import numpy as np
+
 from lagwire.errors import InputError
 from lagwire.reading import limits
 
@@ -25,8 +27,8 @@ _UNPACKERS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\xfd7zXZ": lzma.open,
 }
 _CHUNK = 2**20
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-_ENCODING_SAMPLE = 2**23
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_ENCODING_SAMPLE = 2**22
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class File:
         """Count the lines without keeping them, and stop at the first limit that is passed."""
         stream, size, lines, unbroken = self.rewound(), 0, 1, 0
         while chunk := stream.read(_CHUNK):
-            ends = chunk.count(b"\n") or chunk.count(b"\r")
+            ends = _count(chunk, "\n") or _count(chunk, "\r")
             size, lines = size + len(chunk), lines + ends
             unbroken = 0 if ends else unbroken + len(chunk)
             limits.check(self.name, size, self.most_bytes, "bytes")
@@ -61,10 +63,12 @@ class File:
         from chardet import detect
 
         sample = self.rewound().read(_ENCODING_SAMPLE)
+        if len(sample) == _ENCODING_SAMPLE:
+            sample = sample.rstrip(bytes(range(128, 256)))  # Do not end inside a character.
         found = detect(sample, include_encodings=_ENCODINGS, max_bytes=_ENCODING_SAMPLE)["encoding"]
         if found is None:
             raise self._undecodable("UTF-8, UTF-16 or Windows-1252")
-        return found
+        return "utf-8" if found == "ascii" else found
 
     @contextmanager
     def text(self, encoding: str) -> Iterator[IO[str]]:
@@ -89,6 +93,11 @@ class File:
             f"{self.name} is not text in {encoding}. Save it as UTF-8, "
             "or, for a data file, name its encoding with --encoding."
         )
+
+
+def _count(chunk: bytes, character: str) -> int:
+    """As `bytes.count`, but several times faster."""
+    return int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(character)))
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """Tables with a column for each variable and a row for each sample."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -12,6 +13,8 @@ from lagwire.reading.roles import Role, sure_role
 from lagwire.reading.sample_sheet import from_sheet, listed, refuse_unreadable
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table
+
+_MARKED_NUMBER = re.compile(r"[<>~] ?-?[\d.,]+|-?[\d.,]+ ?(%|\*+|±.*)")
 
 
 def from_columns(table: Table, settings: Settings, sheet: Table | None) -> Samples:
@@ -27,6 +30,9 @@ def from_columns(table: Table, settings: Settings, sheet: Table | None) -> Sampl
     notes = []
     if left := [table.header[c] for c in sorted(set(others) - set(measured)) if table.header[c]]:
         notes.append(f"Columns left out, as they hold no measurements: {listing(left)}.")
+    if labels.times is None and not labels.branches and _rises_evenly(table, measured[0]):
+        name = table.header[measured[0]]
+        notes.append(f"{name} rises evenly. If it is the time, give --time-column {name}.")
     for column in (column for column in measured if not table.header[column]):
         raise InputError(f"{table.name}: column {column + 1} has numbers but no name. Name it.")
     return Samples(
@@ -55,7 +61,12 @@ def labelled_rows(
         labels.columns = {names}
     if labels.times is None or not (untimed := np.isnan(labels.times)).any():
         return table, labels
-    refuse_unreadable(table, labels, needed=_more_than_footnotes(table, untimed))
+    needed = _more_than_footnotes(table, untimed)
+    if labels.time_column is not None:
+        names = labels.time_column
+        # PEtab gives a steady state the time `inf`.
+        needed &= ~(bool(besides) & np.isposinf(table.parsed(names)[0]))
+    refuse_unreadable(table, labels, needed=needed)
     left = table.words(names).take(untimed).levels
     labels.notes.append(f"Rows left out, as they have no time: {listing(left)}.")
     return table.take(~untimed), labels.take(~untimed)
@@ -77,6 +88,12 @@ def _refuse_repeated_names(table: Table) -> None:
             )
 
 
+def _rises_evenly(table: Table, column: int) -> bool:
+    """Whether the column climbs by one step, apart from a few restarts."""
+    steps = np.diff(table.numbers(column))
+    return bool(len(steps) > 2 and steps[0] > 0 and np.isclose(steps, steps[0]).mean() > 0.75)
+
+
 def _is_square(table: Table) -> bool:
     """Whether the rows are named like the columns, as in a matrix of information."""
     return len(table) == len(table.header) - 1 and table.words(0).tolist() == table.header[1:]
@@ -88,4 +105,7 @@ def _is_measured(table: Table, column: int) -> bool:
     if sure_role(name) in (Role.SAMPLE, Role.NAME):
         is_serial = table.is_whole(column) and (not name or table.numbers(column).max() > 1)
         return not table.is_text(column) and not is_serial
-    return table.has_numbers(column) and sure_role(name) is not Role.TIME
+    if table.has_numbers(column):
+        return sure_role(name) is not Role.TIME
+    # These are measurements too, and must be put right and not passed over.
+    return all(map(_MARKED_NUMBER.fullmatch, filter(None, table.words(column).levels)))

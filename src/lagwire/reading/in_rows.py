@@ -29,7 +29,7 @@ def sample_columns(table: Table) -> list[int]:
     return [
         column
         for column, name in enumerate(table.header)
-        if table.has_numbers(column, 0.5 if column == 0 else 0)
+        if (table.has_numbers(column) if column else not table.is_text(0))
         and not (sure_role(name) and (name or column == 0))
     ]
 

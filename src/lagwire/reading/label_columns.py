@@ -13,14 +13,13 @@ from lagwire.reading.roles import Role, role, sure_role
 from lagwire.reading.runs import restarts
 from lagwire.reading.sample_names import Evidence, read_sample_names
 from lagwire.reading.settings import Settings
-from lagwire.reading.table import Table
+from lagwire.reading.table import GLANCE, Table
 from lagwire.reading.times import duration, is_clock, is_date
 from lagwire.reading.units import unit_in
 from lagwire.reading.words import Words, distinct, first_rows, groups, joined
 
 _REPLICATE_WORD = re.compile(r"(r|rep|replicate)[ _.-]?\d+", re.IGNORECASE)
 _LABEL_ROLES = (Role.SERIES, Role.REPLICATE, Role.SAMPLE, Role.NAME)
-_GLANCE = 50
 # Names are judged by this many, and taken apart in full only if they speak of times.
 MOST_JUDGED = 1000
 
@@ -67,7 +66,7 @@ def time_columns(table: Table, settings: Settings, only_labels: bool = False) ->
 
 
 def _holds(table: Table, column: int, test: Callable[[str], bool]) -> bool:
-    words = [w for w in map(cells.text, table.columns[column][:_GLANCE]) if not cells.is_missing(w)]
+    words = [w for w in map(cells.text, table.columns[column][:GLANCE]) if not cells.is_missing(w)]
     return sum(map(test, words)) > len(words) / 2
 
 
@@ -77,15 +76,14 @@ def _holds_times(table: Table, column: int) -> bool:
 
 def _runs_like_a_clock(table: Table, column: int) -> bool:
     """Whether a column with a doubtful name, such as `T`, holds times and not measurements."""
-    if table.is_text(column):
+    if table.is_text(column) or (column == 0 and table.header[0] not in ("T", "H", "h")):
         return True
     times = table.parsed(column)[0]
     steps = np.diff(times).round(9)
     if distinct(times) < 3:
         return False
     is_regular = distinct(steps) <= max(1, len(steps) / 2) or table.is_whole(column)
-    is_rising = (steps < 0).mean() <= 1 / 3 and (is_regular or times[0] == 0)
-    return bool(is_rising or (column == 0 and table.header[0] in ("t", "hr", "hrs", "min")))
+    return bool((steps < 0).mean() <= 1 / 3 and (is_regular or times[0] == 0))
 
 
 def _time_column(table: Table, settings: Settings, only_labels: bool) -> Labels | None:
@@ -185,7 +183,8 @@ def _add_groupings(
     doubtful = []
     for column in (column for column in free if column not in labels.columns):
         name, is_text = table.header[column], table.is_text(column)
-        own, is_sure = role(name), sure_role(name) is not None
+        own = role(name)
+        is_sure = sure_role(name) is not None or (own is not None and _counts_blocks(table, column))
         if own in (Role.SERIES, Role.REPLICATE) and (is_sure or is_text or only_labels):
             labels.columns.add(column)
             is_free = own is Role.REPLICATE or settings.series_columns is None
@@ -204,6 +203,14 @@ def _add_groupings(
             add(column, replicate=counts or role(table.header[column]) is Role.REPLICATE)
         elif distinct(*labels.keys, *within, words.codes) > distinct(*labels.keys, *within):
             _add_sample_names(labels, table, column)
+
+
+def _counts_blocks(table: Table, column: int) -> bool:
+    """Whether this is a first column that runs 1, 1, 2, 2, 3, 3, as a number of runs does."""
+    if column > 0:
+        return False
+    numbers = table.parsed(column)[0]
+    return bool(np.isin(np.diff(numbers), (0, 1)).all() and 1 < numbers[-1] <= len(numbers) / 2)
 
 
 def _separates(words: Words, labels: Labels, within: list[Ints], *, trusted: bool) -> bool:

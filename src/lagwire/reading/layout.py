@@ -32,7 +32,7 @@ def samples_of(table: Table, settings: Settings, sheet: Table | None) -> Samples
     """The samples in a table of any layout."""
     if settings.ignore:
         table = table.without({table.find(name) for name in settings.ignore})
-    if not any(map(table.has_numbers, range(len(table.header)))):
+    if not any(map(table.has_numbers, reversed(range(len(table.header))))):
         raise InputError(
             f"{table.name} has no column of numbers. Check that it is the data file. "
             "If its cells were split wrongly, give --delimiter or --decimal."
@@ -80,7 +80,14 @@ def _layout(table: Table, settings: Settings, sheet: Table | None) -> str:
 def _has_row_of_times(table: Table) -> bool:
     """Whether the heading has a row such as `time, 0, 10, 20` above the variables' names."""
     is_named = any(sure_role(row[0]) is Role.TIME for row in [table.header, *table.margins])
-    return is_named and table.is_text(0) and not time_columns(table, Settings())
+    if not is_named or table.is_text(0):
+        return is_named and not time_columns(table, Settings())
+    # The names may be numbers, as Entrez's IDs are.
+    names = table.header[1:MOST_JUDGED]
+    is_timed = (
+        all(map(cells.is_number, names)) and read_sample_names(names).evidence == Evidence.SURE
+    )
+    return is_timed and bool((np.diff(table.parsed(0)[0]) < 0).sum() > len(table) / 4)
 
 
 def _by_names(table: Table, settings: Settings) -> str:

@@ -12,7 +12,7 @@ from lagwire.reading.roles import Role, role, sure_role
 from lagwire.reading.runs import series_by_time
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table
-from lagwire.reading.words import Words, distinct, first_rows, groups, occurrence
+from lagwire.reading.words import Words, first_rows, groups, occurrence
 
 
 def long_columns(table: Table, settings: Settings) -> tuple[int, int] | None:
@@ -24,18 +24,17 @@ def long_columns(table: Table, settings: Settings) -> tuple[int, int] | None:
         for column, own in enumerate(roles)
         if column not in times and own not in (Role.SERIES, Role.REPLICATE, Role.SAMPLE)
     ]
-    numeric = [c for c in free if table.header[c] and not table.is_text(c)]
     if settings.name_column:
         names = [table.find(settings.name_column)]
     else:
-        names = [c for c in free if c not in numeric or _holds_ids(table, c)]
-        names = [c for c in names if 1 < len(table.words(c).levels) <= len(table) / 2]
+        names = [column for column in free if _holds_names(table, column)]
         names.sort(key=lambda c: (roles[c] is not Role.VARIABLE, roles[c] is not Role.NAME))
     if not names:
         return None
     if settings.value_column:
         return names[0], table.find(settings.value_column)
-    numeric = [c for c in numeric if c not in names and not table.blank(c).all()]
+    numeric = [c for c in free if table.header[c] and c not in names and not table.is_text(c)]
+    numeric = [column for column in numeric if not table.blank(column).all()]
     values = [c for c in free if roles[c] is Role.VALUE and c not in names]
     is_named = roles[names[0]] in (Role.VARIABLE, Role.NAME) or bool(settings.name_column)
     sure = [column for column in values if sure_role(table.header[column])]
@@ -50,10 +49,15 @@ def long_columns(table: Table, settings: Settings) -> tuple[int, int] | None:
     return None
 
 
-def _holds_ids(table: Table, column: int) -> bool:
-    """Whether a column of numbers names variables, as Entrez's IDs do."""
+def _holds_names(table: Table, column: int) -> bool:
+    """Whether the column repeats words, or is named like the `gene` of `gene, time, value`."""
     is_named = sure_role(table.header[column]) is Role.VARIABLE
-    return is_named and Role.VALUE in map(sure_role, table.header)
+    if is_named and Role.VALUE in map(sure_role, table.header):
+        return True
+    if not table.is_text(column):
+        return False
+    levels = len(table.words(column).levels)
+    return levels < len(table) if is_named else 1 < levels <= len(table) / 2
 
 
 def from_long(table: Table, settings: Settings, sheet: Table | None) -> Samples:
@@ -79,7 +83,8 @@ def pivoted(
     """Gather the measurements that share their labels into samples."""
     assert labels.times is not None
     sample = groups(*labels.keys)
-    if distinct(sample, names.codes) < len(values):
+    limits.check_cells(source, (int(sample.max()) + 1) * len(names.levels))
+    if np.bincount(sample * len(names.levels) + names.codes).max() > 1:
         if len(labels.keys) == 1 and settings.replicates != "average":
             runs = np.empty(len(values), dtype=np.int64)
             order = np.argsort(names.codes, kind="stable")

@@ -36,7 +36,7 @@ _SURE = {
         "|observable|analyte|compound|locus|locustag|symbol|genesymbol|tracking|yorf|entrez|ensembl"
         rf"|uniprot)s?{_SUFFIX}|idref"
     ),
-    Role.NAME: r"id|name|identifier|rownames|index|unnamed0|",
+    Role.NAME: r"id|name|identifier|rownames|index|",
     Role.VALUE: r"(value|measurement|expression)s?",
 }
 # These also name genes (runt is `run`, a helicase is `rep`, brachyury is `T`) or measurements.
@@ -57,21 +57,25 @@ def _finder(patterns: dict[Role, str]) -> re.Pattern[str]:
 
 
 _SURE_FINDER, _POSSIBLE_FINDER = _finder(_SURE), _finder(_POSSIBLE)
+_DECORATION = re.compile(r"(?<=.)[(\[].*[)\]]|[\W_]")
 
 
-@lru_cache(maxsize=4096)
-def _word(name: str) -> str:
-    """The name without case, punctuation, or a unit in brackets."""
-    return re.sub(r"(?<=.)[(\[].*[)\]]|[\W_]", "", unicodedata.normalize("NFKC", name).lower())
+def _role(name: str, *finders: re.Pattern[str]) -> Role | None:
+    """Case, punctuation and a unit in brackets make no difference."""
+    word = _DECORATION.sub("", unicodedata.normalize("NFKC", name).lower())
+    if word[-1:].isdigit() and "pseudotime" not in word:  # Most genes end here.
+        return Role.NAME if word == "unnamed0" else None
+    match = next(filter(None, (finder.fullmatch(word) for finder in finders)), None)
+    return Role(match.lastgroup) if match else None
 
 
+@lru_cache(maxsize=2**16)
 def sure_role(name: str) -> Role | None:
     """The role of a name that can mean nothing else."""
-    match = _SURE_FINDER.fullmatch(_word(name))
-    return Role(match.lastgroup) if match else None
+    return _role(name, _SURE_FINDER)
 
 
+@lru_cache(maxsize=2**16)
 def role(name: str) -> Role | None:
     """The role that a name suggests, which the column's cells must bear out."""
-    match = _SURE_FINDER.fullmatch(_word(name)) or _POSSIBLE_FINDER.fullmatch(_word(name))
-    return Role(match.lastgroup) if match else None
+    return _role(name, _SURE_FINDER, _POSSIBLE_FINDER)

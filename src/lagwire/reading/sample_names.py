@@ -23,6 +23,7 @@ _WITH_UNIT = re.compile(
 _WITH_PREFIX = re.compile(rf"{_START}(?:{PREFIX})[ _=.-]?{_NUMBER}(?!\d)", re.IGNORECASE)
 _BARE = re.compile(r"(?:(?<![^\s_])-)?\d+(?:\.\d+)?")
 _TRAILING_COUNT = re.compile(r"[ _.-]?([1-9]|1\d|[A-Fa-f])")
+_STATISTIC = re.compile(rf"{_START}(sd|sem|stdev|stderr|p[ _.-]?val(ue)?|padj)$", re.IGNORECASE)
 _FIELDS = {
     "{time}": rf"(?P<time>-?\d+(?:[.,_p]\d+)? ?(?i:{UNIT})?)",
     "{condition}": "(?P<condition>.*?)",
@@ -81,6 +82,7 @@ def read_sample_names(names: Sequence[str], pattern: str | None = None) -> Readi
         parts, doubt = _without_serials(_with_unmarked(marked, stems)), ""
     else:
         parts, doubt = _split_bare(stems)
+    parts = [Parts() if _STATISTIC.search(part.condition) else part for part in parts]
     if not _most(bool(part.time) for part in parts) or len({part.time for part in parts}) < 2:
         return Reading([Parts() for _ in names], Evidence.NONE)
     evidence = _evidence(parts)

@@ -17,6 +17,8 @@ from lagwire.reading.roles import Role, sure_role
 from lagwire.reading.words import Words
 
 HEAD_ROWS = 200
+# What kind of column it is shows in this many cells.
+GLANCE = 50
 
 
 @dataclass
@@ -79,6 +81,8 @@ class Table:
         """Whether the column holds words. One word is enough in a first column of names."""
         if self.is_typed(column):
             return False
+        if all(cells.number(cell, self.decimal) is None for cell in self.columns[column][:GLANCE]):
+            return True
         is_named = column == 0 and sure_role(self.header[0]) in (Role.VARIABLE, Role.NAME)
         return not self.has_numbers(column, 1 if is_named else 0.5)
 
@@ -92,7 +96,8 @@ class Table:
         if self.is_typed(column):
             return np.asarray(self.columns[column], dtype=np.float64), np.zeros(len(self), bool)
         if column not in self._parsed:
-            codes, levels = pd.factorize(pd.Series(self.columns[column]), use_na_sentinel=False)
+            own = self.columns[column]
+            codes, levels = pd.factorize(pd.Series(own, dtype=own.dtype), use_na_sentinel=False)
             numbers = [cells.number(cell, self.decimal) for cell in levels.tolist()]
             is_text = np.array([number is None for number in numbers], dtype=bool)
             self._parsed[column] = np.array(numbers, dtype=np.float64)[codes], is_text[codes]
@@ -123,7 +128,8 @@ class Table:
 
     def matrix(self, columns: Sequence[int], *, transposed: bool = False) -> Floats:
         """The numbers of these columns, side by side or one under another."""
-        values = np.empty((len(columns), len(self)) if transposed else (len(self), len(columns)))
+        shape = (len(columns), len(self))
+        values = np.empty(shape) if transposed else np.empty(shape[::-1], order="F")
         for target, column in zip(values if transposed else values.T, columns, strict=True):
             target[:] = self.numbers(column)
         return values
@@ -132,6 +138,8 @@ class Table:
         return replace(self, columns=[own[rows] for own in self.columns], lines=self.lines[rows])
 
     def without(self, columns: set[int]) -> Table:
+        if not columns:
+            return self
         kept = [column for column in range(len(self.header)) if column not in columns]
         return replace(
             self,
@@ -149,7 +157,7 @@ class Table:
     def blank_rows(self, start: int = 0) -> Flags:
         """The rows with nothing in them from this column on."""
         rows = np.ones(len(self), dtype=bool)
-        for column in range(start, len(self.columns)):
+        for column in reversed(range(start, len(self.columns))):
             if not (rows := rows & self.blank(column)).any():
                 break
         return rows
@@ -170,7 +178,7 @@ class Table:
             return np.zeros(len(self), dtype=bool)
         words = self.words(0)
         marked = np.array([level.startswith(("#", "!", "```")) for level in words.levels])
-        return np.asarray(marked[words.codes] & self.blank_rows(start=1))
+        return np.asarray(marked[words.codes] & (marked.any() and self.blank_rows(start=1)))
 
     def _header_rows(self) -> Flags:
         """Where files were pasted one under another with their headers."""

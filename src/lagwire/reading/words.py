@@ -24,11 +24,12 @@ class Words:
     def of(cls, column: Any) -> Words:
         """The column's cells as text, with the levels in order of first appearance."""
         raw = np.array(column, dtype=object) if isinstance(column, list) else column
-        codes, distinct = pd.factorize(raw, use_na_sentinel=False)
-        if distinct.dtype.kind in "mM":
-            distinct = pd.Index(distinct)
+        codes, kinds = pd.factorize(raw)
+        found = list(pd.Index(kinds)) if kinds.dtype.kind in "mM" else kinds.tolist()
+        if (codes < 0).any():  # A gap is coded -1, which takes the last entry.
+            return cls.of(np.array([*found, ""], dtype=object)[codes])
         levels: dict[str, int] = {}
-        merged = [levels.setdefault(cells.text(cell), len(levels)) for cell in distinct]
+        merged = [levels.setdefault(cells.text(cell), len(levels)) for cell in found]
         return cls(np.array(merged, dtype=np.int64)[codes], list(levels))
 
     def take(self, rows: Any) -> Words:
@@ -43,8 +44,8 @@ def groups(*keys: Any) -> Ints:
     """A number for each distinct combination of the keys, in order of first appearance."""
     combined: Ints = pd.factorize(keys[0], use_na_sentinel=False)[0]
     for key in keys[1:]:
-        codes, distinct = pd.factorize(key, use_na_sentinel=False)
-        combined = pd.factorize(combined * len(distinct) + codes)[0]
+        codes, levels = pd.factorize(key, use_na_sentinel=False)
+        combined = pd.factorize(combined * len(levels) + codes)[0]
     return combined
 
 
