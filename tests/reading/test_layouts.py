@@ -141,6 +141,11 @@ def test_a_gap_in_a_long_table_is_missing_and_not_zero(read):
     np.testing.assert_array_equal(data.values, [[1, 4], [2, np.nan]])
 
 
+def test_a_group_of_genes_is_no_series(read):
+    data = read("gene,group,0h,9h / A,x,1,2 / B,y,3,4 / C,y,5,6 / C,x,7,8")
+    assert (data.variables, data.lengths) == (("A", "B", "C", "C_2"), (2,))
+
+
 def test_numbers_as_names_under_a_row_of_times(read):
     assert read("Time,0,10,20 / 1017,1,2,3 / 207,4,5,6").variables == ("1017", "207")
 

@@ -50,7 +50,7 @@ def test_arrays_and_lists_of_arrays():
     assert lagwire.read(np.stack([VALUES, VALUES])).lengths == (3, 3)
     assert lagwire.read({"wt": FRAME, "ko": FRAME}).series == ("wt", "ko")
     assert lagwire.read(pd.DataFrame(VALUES)).values.tolist() == VALUES.tolist()
-    assert "--layout" in lagwire.read(VALUES.T).notes[0]
+    assert "transposed" in lagwire.read(VALUES.T).notes[0]
     assert lagwire.read(DATA) is DATA
     assert VALUES.flags.writeable
 
@@ -87,6 +87,7 @@ def test_matlab_files_are_one_series_unless_told(tmp_path, names):
     path, values = tmp_path / "b.mat", np.arange(12.0).reshape(6, 2)
     scipy.io.savemat(path, {"x": values, "variables": names})
     assert lagwire.read(path) == TimeSeries(values, ["A", "Bee"])
+    assert lagwire.read(path, time_column="A").times.tolist() == [0, 2, 4, 6, 8, 10]
     assert lagwire.read(path, series_length=3).lengths == (3, 3)
     assert lagwire.read(path, series_length="2,4").times.tolist() == [0, 1, 0, 1, 2, 3]
 

@@ -94,7 +94,7 @@ def _times(samples: Samples, settings: Settings, notes: list[str]) -> Floats:
     if labels.times is None:
         if is_unlabelled and has_blocks:
             labels.series["empty rows"] = Words.of(blocks + 1)
-        if samples.layout["variables_in"] != "array" or np.less(*samples.values.shape):
+        if not samples.is_bare:
             notes.append(_no_times(samples))
         return occurrence(groups(np.zeros_like(blocks), *labels.keys)).astype(np.float64)
     if is_unlabelled and settings.replicates != "average":

@@ -22,6 +22,8 @@ from lagwire.reading.words import distinct, unique_names
 
 _NAME_ROLES = (Role.VARIABLE, Role.NAME)
 _GROUP_ROLES = (Role.SERIES, Role.REPLICATE)
+# With more distinct names than this share of the rows, a column such as `group` only annotates.
+_REPEATED = 2 / 3
 
 
 def sample_columns(table: Table) -> list[int]:
@@ -40,8 +42,11 @@ def from_rows(table: Table, settings: Settings, sheet: Table | None) -> Samples:
     columns = [c for c in sample_columns(table) if c not in [*named, *groupings]]
     if not columns:
         raise InputError(f"{table.name} has no samples beside its names. Check --layout.")
-    if groupings:
-        settings = replace(settings, series_columns=None, replicate_column=None)
+    # What these options name beside the variables is no row of the heading or column of a sheet.
+    if set(settings.series_columns or ()) & set(table.header):
+        settings = replace(settings, series_columns=None)
+    if settings.replicate_column in table.header:
+        settings = replace(settings, replicate_column=None)
     columns, labels = _labelled_columns(table, columns, settings, sheet)
     others = sorted(set(range(len(table.header))) - {*columns, *groupings})
     names_in = named[0] if named else _name_column(table, others)
@@ -53,7 +58,7 @@ def from_rows(table: Table, settings: Settings, sheet: Table | None) -> Samples:
         return Samples(table.name, values, names, labels, layout, notes)
     layout["names_from"] = table.title(names_in)
     words = table.words(names_in)
-    if groupings and labels.times is not None and len(words.levels) < len(table):
+    if groupings and labels.times is not None and len(words.levels) <= _REPEATED * len(table):
         sample, row = np.divmod(np.arange(values.size), len(table))
         labels = labels.take(sample)
         for column, own in groupings.items():

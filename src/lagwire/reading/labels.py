@@ -72,6 +72,8 @@ class Samples:
         An array, or for single cells perhaps a sparse matrix.
     after_blank
         Whether an empty row came before each sample.
+    is_bare
+        Whether this is an array, in which no one expects times.
     """
 
     source: str
@@ -81,6 +83,7 @@ class Samples:
     layout: dict[str, Any]
     notes: list[str] = field(default_factory=list)
     after_blank: Flags | None = None
+    is_bare: bool = False
 
 
 def times_of(

@@ -19,10 +19,7 @@ from lagwire.reading.sample_sheet import listed
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table
 
-_SUMMARIES = {
-    **dict.fromkeys(("total", "sum"), pd.DataFrame.sum),
-    **dict.fromkeys(("mean", "average"), pd.DataFrame.mean),
-}
+_SUMMARIES = {"total": "sum", "sum": "sum", "mean": "mean", "average": "mean"}
 _SAMPLE_NAME = re.compile(
     r"((s|t|tp|time|step|sample|array|obs|row|cell|state|gsm|[se]rr)[ _.-]?)?\d+", re.IGNORECASE
 )
@@ -53,7 +50,8 @@ def _without_total(table: Table) -> Table:
     numeric = [column for column in range(1, len(table.header)) if table.is_typed(column)]
     values = table.matrix(numeric)
     stated = ~np.isnan(values[-1])
-    if not np.allclose(summary(pd.DataFrame(values[:-1]))[stated], values[-1, stated], rtol=1e-3):
+    expected = pd.DataFrame(values[:-1, stated]).agg(summary)
+    if not np.allclose(expected, values[-1, stated], rtol=1e-3):
         return table
     table.notes.append(f"The last row, {name}, sums up the others and is left out.")
     return table.take(slice(-1))

@@ -5,9 +5,10 @@ import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lagwire.errors import InputError, import_extra, listing
-from lagwire.reading import cells, limits
+from lagwire.reading import limits
 from lagwire.reading.files import File, damaged
 from lagwire.reading.in_rows import distinct_names
 from lagwire.reading.label_columns import label_rows
@@ -35,10 +36,17 @@ def from_array(name: str, array: Any, settings: Settings) -> Samples:
         raise InputError(f"{name}, row {row}, column {column} is infinite. Give a number, or NaN.")
     values = values.T.copy() if settings.layout == "rows" else values
     names = [f"X{column + 1}" for column in range(values.shape[1])]
-    return Samples(name, values, names, Labels(), {"variables_in": "array"})
+    notes = []
+    if settings.layout is None and len(values) < len(names):
+        notes.append(
+            f"The {len(values):,} rows of {name} are taken as time points, and its "
+            f'{len(names):,} columns as variables. If it is transposed, give layout="rows".'
+        )
+    layout = {"variables_in": "rows" if settings.layout == "rows" else "columns"}
+    return Samples(name, values, names, Labels(), layout, notes, is_bare=True)
 
 
-def from_matlab(file: File, settings: Settings) -> Samples:
+def read_matlab(file: File, settings: Settings) -> Table:
     """The matrix `x` and the names `variables`, as MIDER's toolbox stores them."""
     from scipy.io import loadmat, whosmat
 
@@ -59,16 +67,15 @@ def from_matlab(file: File, settings: Settings) -> Samples:
         limits.check_cells(file.name, math.prod(shapes[key]))
         saved = loadmat(stream, variable_names=[key, "variables"])
     samples = from_array(file.name, saved[key], settings)
-    samples.layout["variables_in"] = "rows" if settings.layout == "rows" else "columns"
+    names = samples.variables
     if "variables" in saved:
-        names = [cells.text("".join(map(str, np.ravel(own)))) for own in saved["variables"].ravel()]
-        if len(names) != len(samples.variables):
-            raise InputError(
-                f"{file.name} has {len(names)} names for {len(samples.variables)} variables. "
-                "Give one name each, or --layout rows if the matrix is transposed."
-            )
-        samples.variables = distinct_names(names, samples.notes)
-    return samples
+        names = ["".join(map(str, np.ravel(own))) for own in saved["variables"].ravel()]
+    if len(names) != len(samples.variables):
+        raise InputError(
+            f"{file.name} has {len(names)} names for {len(samples.variables)} variables. "
+            "Give one name each, or --layout rows if the matrix is transposed."
+        )
+    return from_frame(file.name, pd.DataFrame(samples.values, columns=names))
 
 
 def load_anndata(file: File) -> Any:

@@ -17,6 +17,7 @@ from lagwire.reading.delimited import read_delimited
 from lagwire.reading.files import File, FilePath, damaged, opened
 from lagwire.reading.labels import Samples
 from lagwire.reading.layout import samples_of
+from lagwire.reading.roles import Role, role
 from lagwire.reading.sample_sheet import load_sheet
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table, from_frame, from_rows
@@ -75,7 +76,8 @@ def _read_file(path: FilePath, settings: Settings) -> TimeSeries:
         if file.starts_with(*workbook.SIGNATURES):
             return _read_workbook(file, settings)
         if file.starts_with(b"MATLAB "):
-            samples = matrices.from_matlab(file, settings)
+            table = matrices.read_matlab(file, settings)
+            samples = _understood(table, replace(settings, layout="columns"))
         elif file.starts_with(b"\x89HDF"):
             samples = _cells(file.name, matrices.load_anndata(file), settings)
         else:
@@ -103,11 +105,12 @@ def _sheet(settings: Settings) -> tuple[Settings, Table | None]:
         return settings, None if settings.samples is None else load_sheet(
             settings.samples, settings
         )
+    if settings.samples is not None:
+        raise InputError("Give either --samples or a file for --pseudotime, with all the labels.")
     sheet = load_sheet(given, settings)
-    branches = [sheet.header[c] for c in range(1, len(sheet.header)) if not sheet.is_whole(c)]
-    named = [name for name in sheet.header if "pseudotime" in name.lower()]
-    numeric = [name for name in branches if not sheet.is_text(sheet.find(name))]
-    return replace(settings, pseudotime=",".join(named or numeric or sheet.header[1:])), sheet
+    named = [name for name in sheet.header if role(name) is Role.PSEUDOTIME]
+    numeric = [name for c, name in enumerate(sheet.header) if c and not sheet.is_text(c)]
+    return replace(settings, pseudotime=",".join(named or numeric)), sheet
 
 
 def _names_a_file(given: str) -> bool:

@@ -61,7 +61,7 @@ def first_rows(codes: Ints) -> Ints:
 
 def occurrence(codes: Ints) -> Ints:
     """For each row, how many earlier rows have its number."""
-    return pd.Series(codes).groupby(codes).cumcount().to_numpy(dtype=np.int64)
+    return np.asarray(pd.Series(codes).groupby(codes).cumcount(), dtype=np.int64)
 
 
 def joined(parts: Sequence[Words]) -> Words:
