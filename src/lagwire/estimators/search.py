@@ -26,6 +26,7 @@ class Prior(NamedTuple):
     term: Floats
     first_use: Floats  # per owner
     further_use: Floats  # per owner; -inf allows one term per owner
+    most_owners: int = 2**31
 
 
 class Tally(NamedTuple):
@@ -99,6 +100,14 @@ def _to_chances(prior: Prior, slots: Ints, uses: Floats, odds: Floats, weights: 
             for owner in (first[term], second[term]):
                 uses[owner] += 1
                 odds[owner] = prior.further_use[owner]
+    room = prior.most_owners
+    for owner in range(len(uses) - 1):
+        room -= uses[owner] > 0
+    if room < 2:
+        uses[-1] = 1
+        for term in range(len(weights)):
+            if (uses[first[term]] == 0) + (uses[second[term]] == 0) > room:
+                weights[term] = -np.inf
     # A term could take any of the free slots, so staying empty counts that many times.
     empty = np.log(free)
     top = np.int64(empty)  # An integer maximum vectorises, and any near value avoids overflow.

@@ -1,0 +1,112 @@
+"""Variables that the data cannot tell apart."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lagwire.arrays import Floats, Ints
+from lagwire.core.series import TimeSeries
+from lagwire.methods.common.links import Links
+from lagwire.methods.posterior.knowledge import Knowledge
+
+# Rivals for one target correlate this well, and none has this share of their joint probability.
+_ALIKE = 0.9
+_CLEAR_WINNER = 0.8
+
+
+@dataclass(frozen=True)
+class Twins:
+    """Candidates that are the same up to scale and offset are searched once, and share the result.
+
+    Attributes
+    ----------
+    representatives
+        The first variable of each set of twins. A variable without twins is its own set.
+    place
+        Per variable, its set. For a variable that is no candidate, any set.
+    orientation
+        Per variable, 1, or -1 if it mirrors its representative, or 0 if it is no candidate.
+    """
+
+    representatives: Ints
+    place: Ints
+    orientation: NDArray[np.int8]
+
+    @classmethod
+    def among(cls, data: TimeSeries, knowledge: Knowledge) -> Twins:
+        place = np.zeros(len(data.variables), dtype=np.int64)
+        direction = np.zeros(len(data.variables), dtype=np.int8)
+        sets: dict[object, int] = {}
+        # What the user knows about a variable tells it apart.
+        special = knowledge.knocked_out.any(axis=0)
+        special[knowledge.edge_sources] = True
+        candidates = np.flatnonzero(knowledge.candidates)
+        for variable in candidates:
+            shape = _standard(data.values[:, variable]).round(7)
+            direction[variable] = np.sign(shape[np.flatnonzero(shape)[0]])
+            key = variable if special[variable] else (shape * direction[variable] + 0).tobytes()
+            place[variable] = sets.setdefault(key, len(sets))
+        representatives = candidates[np.unique(place[candidates], return_index=True)[1]]
+        return cls(representatives, place, direction * direction[representatives[place]])
+
+    @property
+    def _sizes(self) -> Ints:
+        return np.bincount(self.place[self.orientation != 0])[self.place]
+
+    @property
+    def sets(self) -> list[set[int]]:
+        """The sets with more than one member."""
+        members = defaultdict(set)
+        for variable in np.flatnonzero((self._sizes > 1) & (self.orientation != 0)).tolist():
+            members[self.place[variable]].add(variable)
+        return list(members.values())
+
+    def kept_apart(self, knowledge: Knowledge) -> Knowledge:
+        """Rule out edges between twins: a copy of a variable is no evidence of a cause."""
+        copies = np.flatnonzero((self._sizes > 1) & (self.orientation != 0))
+        return replace(
+            knowledge,
+            edge_sources=np.append(
+                knowledge.edge_sources, self.representatives[self.place[copies]]
+            ),
+            edge_targets=np.append(knowledge.edge_targets, copies),
+            edge_log_weights=np.append(knowledge.edge_log_weights, np.full(len(copies), -np.inf)),
+        )
+
+    def shared(self, probabilities: Floats) -> Floats:
+        """From a column per set to a column per variable, each with an equal share."""
+        return probabilities[:, self.place] / self._sizes
+
+
+def find_groups(data: TimeSeries, knowledge: Knowledge, edges: list[Links]) -> list[list[str]]:
+    """Twins, and look-alikes that share the probability of regulating some target."""
+    found = Twins.among(data, knowledge).sets
+    for part in edges:
+        likely = (part["score"] > 0.02) & (part["score"] < _CLEAR_WINNER)
+        targets, sources, scores = (part[name][likely] for name in ("target", "source", "score"))
+        for target in np.flatnonzero(np.bincount(targets, scores) > 0.7):
+            found += _rivals(data, sources[targets == target], scores[targets == target])
+    group_of: dict[int, frozenset[int]] = {}
+    for members in found:
+        merged = frozenset(members).union(*{group_of.get(member, ()) for member in members})
+        group_of.update(dict.fromkeys(merged, merged))
+    return sorted([data.variables[i] for i in sorted(group)] for group in set(group_of.values()))
+
+
+def _rivals(data: TimeSeries, sources: Ints, scores: Floats) -> list[set[int]]:
+    shapes = _standard(data.values[:, sources])
+    alike = np.abs(shapes.T @ shapes) > _ALIKE * len(shapes)
+    joint, top = alike @ scores, (alike * scores).max(axis=1)
+    return [
+        set(sources[row].tolist()) for row in alike[(joint > 0.7) & (top < _CLEAR_WINNER * joint)]
+    ]
+
+
+def _standard(values: Floats) -> Floats:
+    scaled = values / np.nanmax(np.abs(values), axis=0)
+    centred = np.nan_to_num(scaled - np.nanmean(scaled, axis=0))
+    return centred / np.sqrt((centred**2).mean(axis=0))  # type: ignore[no-any-return]
