@@ -10,7 +10,6 @@ import pandas as pd
 import lagwire
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
-from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, counted, listing, unknown
 from lagwire.evaluation import measures
 from lagwire.evaluation.dynamics import dynamics_accuracy, of_dynamics
@@ -93,7 +92,7 @@ def evaluate(
     threshold
         Select the edges with at least this score, whatever the method selected.
     data
-        Series on which to test Boolean rules. By default a `Network`'s own.
+        Series on which to test Boolean rules. By default, those that they were fitted to.
     """
     threshold = checked("threshold", threshold, float | None)
     network = opened(edges)
@@ -174,7 +173,7 @@ def _by_pair(
 
 
 def _dynamics(network: Network | BooleanModel | pd.DataFrame, data: Any) -> dict[str, Measure]:
-    if not (data is None or isinstance(data, TimeSeries)):
+    if data is not None:
         data = lagwire.read(data)
     if isinstance(network, Network) and network.model is not None:
         series = network.data if data is None else data
