@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import lagwire
 from lagwire import TimeSeries
 from tests.figures.networks import AWKWARD, planted
 from tests.report.browser import chromium, find_chromium
@@ -164,6 +165,15 @@ def test_awkward_text_stays_text(opened):
         assert page.locator(".found title").all_text_contents() == [name]
         assert name in page.text_content("#evidence h3")
     assert (page.locator("img").count(), page.locator("script").count()) == (0, 2)
+
+
+def test_twins_are_named_in_the_summary_and_in_the_evidence(opened):
+    values = np.random.default_rng(0).normal(size=(80, 3))
+    values[:, 1] = values[:, 0]
+    values[1:, 2] += 3 * values[:-1, 0]
+    page = opened(lagwire.posterior(TimeSeries(values, ["A", "twin", "B"])))
+    assert "A, twin" in page.inner_text("#support")
+    assert re.search("cannot tell (A from twin|twin from A)", page.inner_text("#evidence"))
 
 
 def test_scores_that_are_no_probabilities_and_pairs_without_direction(opened):

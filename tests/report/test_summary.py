@@ -27,17 +27,19 @@ def test_the_summary_counts_signs_and_expected_errors():
     ]
 
 
-def test_limits_hold_both_kinds_of_notes_the_groups_and_the_gaps():
+def test_limits_hold_both_kinds_of_notes_the_gaps_and_the_rules_worth():
     network = planted(4)
     values = network.data.values.copy()
     values[:, 0] = np.nan
     data = network.data.replace(values=values, notes=["Replicates are averaged."])
-    network = replace(network, data=data, notes=("Too few.",), details={"groups": [["G2", "G3"]]})
+    rules = pd.DataFrame({"held_out_accuracy": [0.9, 0.7], "unchanged_accuracy": [0.5, 0.7]})
+    network = replace(network, data=data, notes=("Too few.",), details={"rules": rules})
     assert summary.limits(network)[:4] == [
         "Too few.",
         "Replicates are averaged.",
-        "The data cannot tell apart G2, G3.",
         "Of the values, 25% are missing.",
+        "The on/off rules predict 80% of the steps that they were not fitted to. "
+        "Guessing that nothing changes predicts 60%.",
     ]
 
 

@@ -23,9 +23,11 @@ def attractors(result: dynamics.Attractors | Network | BooleanModel) -> Figure:
     Parameters
     ----------
     result
-        What `lagwire.attractors` found, or rules to search with its defaults.
+        What `lagwire.attractors` found, or rules to search for ten seconds at most.
     """
-    found = result if isinstance(result, dynamics.Attractors) else dynamics.attractors(result)
+    found = result
+    if not isinstance(found, dynamics.Attractors):
+        found = dynamics.attractors(found, time_limit=10)
     names, blocks, caption = overview(found)
     # In cells: each block is as wide as its states or its heading.
     rooms = [max(len(states), max(map(text_width, lines)) / 72 / CELL) for lines, states in blocks]

@@ -141,7 +141,8 @@ def _clearest(
     near = _near(boxes, a, b, sideways, np.abs(swings).max() + 6)
     # Passing close to a box is untidy, but passing under one reads as two edges.
     cost = np.interp(boxes.clearance(lines, near).min(axis=1), [0, 2, 7], [30, 5, 0]).sum(axis=1)
-    cost += np.abs(swings) * (14 / max(length, 30) + 0.01)
+    bend = np.abs(swings) / max(length, 30)
+    cost += 10 * bend + 50 * bend**2 + 0.01 * np.abs(swings)
     outside = boxes.clearance(lines, np.array([a, b])) - [0, TIP_GAP]
     cuts = _crossing(outside[..., 0], steps), 1 - _crossing(outside[:, ::-1, 1], steps)
     # Between close neighbours, only an arc leaves room for the tip.

@@ -63,7 +63,7 @@ def _heading(attractor: Attractor, found: Attractors) -> list[str]:
     cyclic = f"Cycle of {size}" if found.update == "synchronous" else f"{size} states"
     lines = ["Fixed point" if attractor.size == 1 else cyclic]
     if not math.isnan(attractor.basin):
-        share = "< 0.1%" if attractor.basin < 0.001 else f"{100 * attractor.basin:.3g}%"
+        share = "< 0.1%" if attractor.basin < 0.001 else f"{round(100 * attractor.basin, 1):g}%"
         lines.append(f"basin {'≈ ' * (found.sampled and attractor.basin >= 0.001)}{share}")
     if attractor.support is not None:
         lines.append(f"support {attractor.support:.0%}")

@@ -12,7 +12,6 @@ from lagwire.figures.words import gives_probabilities
 from lagwire.report.reproduce import without_folders
 
 SURE = 0.9
-MOST_GROUPS = 5
 RULE_COLUMNS = {
     "accuracy": "Accuracy is the share of the observed steps that the rule gets right.",
     "shuffled_accuracy": "Shuffled accuracy is what the same search scores on shuffled data.",
@@ -56,16 +55,15 @@ def findings(network: Network) -> list[str]:
 def limits(network: Network) -> list[str]:
     """The notes of the run and of the data, and what no run of this method can show."""
     notes = [without_folders(note) for note in (*network.notes, *network.data.notes)]
-    unsaid = [
-        group
-        for group in network.details.get("groups", ())
-        if not any(listing(group) in note for note in notes)
-    ]
-    notes += [f"The data cannot tell apart {listing(group)}." for group in unsaid[:MOST_GROUPS]]
-    if more := unsaid[MOST_GROUPS:]:
-        notes.append(f"An edge's evidence names {counted(len(more), 'more such group')}.")
     if missing := np.isnan(network.data.values).mean():
         notes.append(f"Of the values, {_percent(missing)} are missing.")
+    if "held_out_accuracy" in (rules := network.details.get("rules", pd.DataFrame())):
+        held_out, unchanged = rules[["held_out_accuracy", "unchanged_accuracy"]].mean()
+        if not np.isnan(held_out):
+            notes.append(
+                f"The on/off rules predict {held_out:.0%} of the steps that they were not fitted "
+                f"to. Guessing that nothing changes predicts {unchanged:.0%}."
+            )
     if not gives_probabilities(network):
         notes.append("The scores rank the edges. They are not probabilities.")
     meaning = (
@@ -76,7 +74,7 @@ def limits(network: Network) -> list[str]:
     return [
         *dict.fromkeys(notes),
         f"{meaning} An unmeasured cause or go-between can look the same, "
-        "so treat each edge as a hypothesis to test.",
+        "so each edge is a hypothesis to test.",
     ]
 
 
@@ -99,8 +97,9 @@ def _certainty(network: Network, edges: pd.DataFrame) -> str:
     if not gives_probabilities(network):
         return ""
     sure, wrong = int((edges["score"] > SURE).sum()), round(float((1 - edges["score"]).sum()))
+    share = {0: "none", len(edges): "all"}.get(sure, f"{sure:,}")
     return (
-        f"The probability is over {SURE} for {f'{sure:,}' if sure else 'none'} of them. If the "
+        f"The probability is over {SURE} for {share} of them. If the "
         f"probabilities hold, expect {f'about {wrong:,}' if wrong else 'under one'} false "
         f"{'edges' if wrong > 1 else 'edge'}."
     )
@@ -109,11 +108,11 @@ def _certainty(network: Network, edges: pd.DataFrame) -> str:
 def _hub(network: Network) -> str:
     edges = network.selected
     reach = edges.loc[edges["source"] != edges["target"], "source"].value_counts()
-    if reach.empty or reach.iloc[0] < 2 or len(hubs := reach.index[reach == reach.iloc[0]]) > 3:
+    if reach.empty or reach.iloc[0] < 2 or len(hubs := reach.index[reach == reach.iloc[0]]) > 2:
         return ""
     verb, each = ("have", " each") if len(hubs) > 1 else ("has", "")
     others = "targets" if network.directed else "partners"
-    return f"{listing(hubs)} {verb} the most {others} ({reach.iloc[0]:,}{each})."
+    return f"{' and '.join(hubs)} {verb} the most {others} ({reach.iloc[0]:,}{each})."
 
 
 def _size(network: Network) -> str:
