@@ -10,6 +10,8 @@ from lagwire.errors import counted
 from lagwire.reading.assemble import replicates_of
 
 _MOST_REGULATORS = 10
+# Regression's rule of thumb for the observations that each coefficient needs.
+_PER_COEFFICIENT = 10
 
 
 def one_line(data: TimeSeries) -> str:
@@ -78,7 +80,7 @@ def _supports(data: TimeSeries) -> list[str]:
         # The bits that name a rule and its inputs, or the threshold of sparse regression.
         if data.is_binary:
             return float(2**count + count * math.log2(varying))
-        return 2 + 2 * count * math.log(varying)
+        return count * max(2 * math.log(varying), _PER_COEFFICIENT)
 
     counts = range(1, min(varying, _MOST_REGULATORS) + 1)
     most = sum(needed(count) <= transitions for count in counts)
