@@ -19,7 +19,7 @@ def scene_of(variables):
     beliefs[0, 1:] = np.abs(follows - random.uniform(0.05, 0.55, ROWS - 1))
     ruled = np.tile(np.arange(ROWS) % 12 > 1, (variables, 1))
     chances = np.tile([0.05, 0.4, 0.95], (variables, 1))
-    return Scene(states, beliefs, ruled, chances, np.full(variables, 0.2), 0.3)
+    return Scene(states, beliefs, ruled, chances, np.full(variables, 0.2), 0.3, 1.0)
 
 
 def plain_evidence(scene, terms):

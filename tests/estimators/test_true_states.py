@@ -4,7 +4,13 @@ import numpy as np
 import pytest
 
 from lagwire.estimators.search import EMPTY
-from lagwire.estimators.true_states import count_steps, fill_patterns, redraw_states, uses_of
+from lagwire.estimators.true_states import (
+    GRADES,
+    count_steps,
+    fill_patterns,
+    redraw_states,
+    uses_of,
+)
 
 # Variable 0 reads variable 1 and itself; variable 1 reads variable 0 two rows back.
 SOURCES, LAGS = np.array([[1, 0], [0, EMPTY]]), np.array([[1, 1], [2, EMPTY]])
@@ -43,16 +49,20 @@ def test_states_are_drawn_from_their_exact_posterior():
     assert beliefs[0, 0] != pytest.approx(readings[0, 0])
 
 
-def test_steps_are_counted_by_output_previous_and_next():
+def test_beliefs_are_summed_by_output_and_previous_state():
     random = np.random.default_rng(0)
-    states, rules = (
-        random.integers(2, size=(4, 2), dtype=np.uint8),
+    states = random.integers(2, size=(4, 2), dtype=np.uint8)
+    rules, beliefs = (
         random.integers(3, size=(2, 4), dtype=np.uint8),
+        random.choice([0.05, 0.95], (2, 4)),
     )
-    patterns, (counts, expected) = np.zeros((2, 4), np.int64), np.zeros((2, 2, 3, 2, 2))
+    patterns, sums = np.zeros((2, 4), np.int64), np.zeros((2, 3, 2, GRADES, 2))
     fill_patterns(states, uses_of(SOURCES, LAGS), patterns)
-    count_steps(states, patterns, RULED, rules, counts)
+    count_steps(beliefs, patterns, RULED, rules, sums)
+    expected = np.zeros((2, 3, 2, 2))
     for i, row in np.argwhere(RULED):
         output = rules[i, plain_pattern(states, i, row) // 2]
-        expected[i, output, states[row - 1, i], states[row, i]] += 1
-    assert (counts == expected).all()
+        expected[i, output, states[row - 1, i]] += 1 - beliefs[i, row], beliefs[i, row]
+    assert sums.sum(axis=3) == pytest.approx(expected)
+    grades = sums[sums.any(axis=-1)]
+    assert set((grades[:, 1] / grades.sum(axis=1)).round(9)) == {0.05, 0.95}

@@ -24,6 +24,7 @@ class Scene(NamedTuple):
     chances: Floats  # variables x outputs: the chance of on after an update
     holds: Floats  # per variable, the chance that it is not updated, and keeps its value
     free_tables: float
+    weight: float  # of each row's evidence
 
 
 class Wiring(NamedTuple):
@@ -134,7 +135,7 @@ def _weigh(weighing: _Weighing, slots: Ints, evidence: Floats, effects: Floats) 
 
 @vector_kernel
 def _row_gains(scene: Scene, target: int, gains: Floats) -> None:
-    states, beliefs, ruled, chances, holds, _ = scene
+    states, beliefs, ruled, chances, holds, _, weight = scene
     hold = holds[target]
     off, mixed, on = chances[target, OFF], chances[target, MIXED], chances[target, ON]
     for row in range(1, len(states)):
@@ -142,8 +143,8 @@ def _row_gains(scene: Scene, target: int, gains: Floats) -> None:
         belief = beliefs[target, row] if ruled[target, row] else 0.5
         base = 1 - belief + (2 * belief - 1) * hold * states[row - 1, target]
         slope = (2 * belief - 1) * (1 - hold)
-        gains[OFF, row] = log((base + slope * off) / (base + slope * mixed))
-        gains[ON, row] = log((base + slope * on) / (base + slope * mixed))
+        gains[OFF, row] = weight * log((base + slope * off) / (base + slope * mixed))
+        gains[ON, row] = weight * log((base + slope * on) / (base + slope * mixed))
 
 
 @kernel

@@ -12,6 +12,9 @@ from lagwire.arrays import Bytes, Flags, Floats, Ints
 from lagwire.estimators.jit import kernel
 from lagwire.estimators.search import EMPTY
 
+_GRADE_EDGES = (0.001, 0.01, 0.25, 0.5, 0.75, 0.99, 0.999)
+GRADES = len(_GRADE_EDGES) + 1
+
 
 class Uses(NamedTuple):
     """Where states enter patterns. Variable i's uses are `first[i]` up to `first[i + 1]`."""
@@ -93,11 +96,19 @@ def redraw_states(
 
 
 @kernel
-def count_steps(states: Bytes, patterns: Ints, ruled: Flags, rules: Bytes, counts: Floats) -> None:
-    """Add to `counts[variable, the rule's output, previous state, next state]`."""
+def count_steps(beliefs: Floats, patterns: Ints, ruled: Flags, rules: Bytes, sums: Floats) -> None:
+    """Add up the beliefs in off and in on, with like ones kept apart from unlike.
+
+    The axes of `sums` are the variable, its rule's output, its previous state, the grade of the
+    belief (there are `GRADES`), and off or on.
+    """
     for variable in range(len(patterns)):
-        for row in range(len(states)):
+        for row in range(patterns.shape[1]):
             if ruled[variable, row]:
-                pattern = patterns[variable, row]
+                pattern, belief = patterns[variable, row], beliefs[variable, row]
+                grade = 0
+                for edge in _GRADE_EDGES:
+                    grade += belief > edge
                 output = rules[variable, pattern >> 1]
-                counts[variable, output, pattern & 1, states[row, variable]] += 1
+                sums[variable, output, pattern & 1, grade, 0] += 1 - belief
+                sums[variable, output, pattern & 1, grade, 1] += belief

@@ -17,24 +17,18 @@ from lagwire.estimators.search import EMPTY
 from lagwire.estimators.true_states import uses_of
 from lagwire.methods.common.job import Job
 from lagwire.methods.posterior.boolean_states import Readings, Supposition
-from lagwire.methods.posterior.boolean_terms import (
-    MOST_TERMS,
-    SCREEN_SLOTS,
-    SCREEN_SWEEPS,
-    SHORTLIST,
-    Terms,
-)
+from lagwire.methods.posterior.boolean_terms import MOST_TERMS, SHORTLIST, Terms
 from lagwire.methods.posterior.knowledge import Knowledge
 
 # The sum over rules takes 3**regulators steps.
 DEFAULT_REGULATORS, MOST_REGULATORS = 6, 8
 
-_CHAINS = 4
-_MOST_ROUNDS, _FEWEST_ROUNDS = 48, 12
+# Chains and their rounds, for ordinary data and for large.
+_ORDINARY, _LARGE = (4, 48), (2, 24)
 _BURN_IN = 1 / 3
-# Large data get fewer rounds, and report back after each few. The times are estimates from the
-# data's shape alone, so the result does not depend on the machine.
-_SECONDS_PER_CHAIN, _SECONDS_PER_STAGE = 5.0, 1.0
+_FIRST_ROWS = 300
+# These times are estimates from the data's shape alone, so no result depends on the machine.
+_ORDINARY_SECONDS, _SECONDS_PER_STAGE = 30.0, 1.0
 
 # Arrays and numbers by name, as a checkpoint can hold them.
 _Plain: TypeAlias = dict[str, Any]
@@ -70,16 +64,16 @@ def sample(
 ) -> Sample:
     slots, lags = _slots(job, knowledge, max_regulators), job.usable_lag(max_lag or 1) or 1
     readings = Readings.of(steps_of(job), knowledge, lags)
-    rounds, per_stage = _plan(job, readings, int(knowledge.candidates.sum()) * lags, slots)
+    count, rounds, per_stage = _plan(job, readings, int(knowledge.candidates.sum()) * lags, slots)
     terms = Terms.of(job, knowledge, readings, lags, slots)
 
-    chains: list[_Plain] = [{} for _ in range(_CHAINS)]
+    chains: list[_Plain] = [{} for _ in range(count)]
     probabilities, kept = np.zeros(terms.odds.shape), []
     for first in range(0, rounds, per_stage):
         stage = range(first, min(first + per_stage, rounds))
         shared = readings, terms, chains, stage, int(_BURN_IN * rounds), seed
         label = f"posterior, round {stage.stop} of {rounds}"
-        results = job.map(_advance, shared, chunk=1, over=np.arange(_CHAINS), label=label)
+        results = job.map(_advance, shared, chunk=1, over=np.arange(count), label=label)
         chains = [chain for chain, _, _ in results]
         for _, summed, drawn in results:
             probabilities += summed
@@ -98,24 +92,20 @@ def _slots(job: Job, knowledge: Knowledge, asked: int | None) -> int:
     return min(max(asked or DEFAULT_REGULATORS, knowledge.most_required), MOST_REGULATORS)
 
 
-def _plan(job: Job, readings: Readings, terms: int, slots: int) -> tuple[int, int]:
-    """State the cost. Returns the number of rounds, and how many make a stage."""
+def _plan(job: Job, readings: Readings, terms: int, slots: int) -> tuple[int, int, int]:
+    """State the cost. Returns the numbers of chains, of their rounds, and of rounds per stage."""
     variables, rows = readings.on.shape
     screening = 0.0
     if terms > MOST_TERMS:
-        screening = variables * terms * SCREEN_SWEEPS * SCREEN_SLOTS * (2e-7 + 5e-10 * rows)
-        memory = 16 * terms * (rows / 16 + 100) * job.runner.threads
-        terms = SHORTLIST
-    else:
-        memory = 0
-    one_round = variables * (terms * (2e-9 * 3**slots + 2e-9 * rows) + 1e-7 * rows)
-    rounds = int(np.clip(_SECONDS_PER_CHAIN / one_round, _FEWEST_ROUNDS, _MOST_ROUNDS))
+        screening, terms = variables * terms * (3e-7 + 3e-9 * rows), SHORTLIST
+    one_round = variables * (terms * (1.5e-9 * 3**slots + 2e-9 * rows) + 1.5e-7 * rows)
+    chains, rounds = _ORDINARY if one_round * np.prod(_ORDINARY) < _ORDINARY_SECONDS else _LARGE
     job.require(
-        core_seconds=screening + _CHAINS * rounds * one_round,
-        memory=memory + _CHAINS * variables * (60 * rows + 100 * terms + rounds * 2**slots),
-        remedy="List the possible sources with --regulators, keep fewer variables",
+        core_seconds=screening + chains * rounds * one_round,
+        memory=chains * variables * (80 * rows + 100 * terms + (rounds + 100) * 2**slots),
+        remedy="List the possible sources with --regulators, or keep fewer variables",
     )
-    return rounds, max(1, int(_SECONDS_PER_STAGE / one_round))
+    return chains, rounds, max(1, int(_SECONDS_PER_STAGE / one_round))
 
 
 def _advance(
@@ -144,7 +134,8 @@ def _advance(
         )
         uniforms = generator.random((variables, 1, most))
         tally = summed if number >= burn_in else np.zeros_like(summed)
-        redraw_regulators(supposed.scene(readings), wiring, odds, sizes, uniforms, sums, tally)
+        scene = supposed.scene(readings, _weight(readings, number / burn_in))
+        redraw_regulators(scene, wiring, odds, sizes, uniforms, sums, tally)
         uses = uses_of(held(terms.twins, slots), held(terms.lags, slots))
         rules = supposed.advance(readings, uses, (slots != EMPTY).sum(axis=1), sums, generator)
         if number == burn_in // 2:
@@ -161,6 +152,16 @@ def _advance(
                 )
             )
     return {"slots": slots, **vars(supposed)}, summed, drawn
+
+
+def _weight(readings: Readings, progress: float) -> float:
+    """The weight of a row, which rises to 1 over the second half of the burn-in.
+
+    Until the states are cleaned, long data support false regulators that stand in for misread
+    true ones. Once in, those would shape the states and stay.
+    """
+    first = min(1.0, _FIRST_ROWS / readings.on.shape[1])
+    return float(first ** np.clip(2 - 2 * progress, 0, 1))
 
 
 def _unruled(readings: Readings, slots: Ints) -> float:

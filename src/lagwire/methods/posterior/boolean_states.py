@@ -15,9 +15,9 @@ from numpy.random import Generator
 
 from lagwire.arrays import Bytes, Flags, Floats, Ints
 from lagwire.core.series import TimeSeries
-from lagwire.estimators.logic import OFF, ON, Sums
+from lagwire.estimators.logic import MIXED, Sums
 from lagwire.estimators.logic_search import Scene, draw_rules, gather_gains
-from lagwire.estimators.true_states import Uses, count_steps, fill_patterns, redraw_states
+from lagwire.estimators.true_states import GRADES, Uses, count_steps, fill_patterns, redraw_states
 from lagwire.methods.posterior.knowledge import Knowledge
 
 # Even the lowest rate of slips is well above 0, or states and rules would lock each other in.
@@ -91,15 +91,15 @@ class Supposition:
             states=np.where(readings.seen, readings.on, guesses).T.astype(np.uint8, order="C"),
             beliefs=readings.chance_of_on(_FIRST_FLIPS),
             flips=_FIRST_FLIPS,
-            holds=np.full(len(readings.on), _HOLDS[_HOLDS <= readings.least_memory()][-1]),
+            holds=np.full(len(readings.on), _HOLDS[readings.least_memory() >= _HOLDS][-1]),
             slips=np.full(len(readings.on), _FIRST_SLIPS),
             free_tables=_FIRST_FREE_TABLES,
         )
 
-    def scene(self, readings: Readings) -> Scene:
+    def scene(self, readings: Readings, weight: float = 1.0) -> Scene:
         chances = _chances(self.slips, readings.usual)
         return Scene(
-            self.states, self.beliefs, readings.ruled, chances, self.holds, self.free_tables
+            self.states, self.beliefs, readings.ruled, chances, self.holds, self.free_tables, weight
         )
 
     def advance(
@@ -146,15 +146,15 @@ class Supposition:
         flips = generator.beta(flipped + 0.5, np.count_nonzero(told) - flipped + 10)
         self.flips = float(np.clip(flips, _FEWEST_FLIPS, _MOST_FLIPS))
 
-        counts = np.zeros((len(rules), 3, 2, 2))
-        count_steps(self.states, patterns, readings.ruled, rules, counts)
+        counts = np.zeros((len(rules), 3, 2, GRADES, 2))
+        count_steps(self.beliefs, patterns, readings.ruled, rules, counts)
         options = _steps(_chances(_SLIPS[:, None], readings.usual), self.holds)
-        has_rule = counts[:, OFF].any(axis=(1, 2)) | counts[:, ON].any(axis=(1, 2))
+        has_rule = (rules != MIXED).any(axis=1)
         prior = _popularity(self.slips, has_rule, _SLIPS, _SLIP_PRIOR)
         self.slips = _SLIPS[_draw(counts, options, prior, generator)]
 
         options = _steps(_chances(self.slips, readings.usual), _HOLDS[:, None])
-        changes = counts[:, :, 0, 1].any(axis=1) | counts[:, :, 1, 0].any(axis=1)
+        changes = (readings.ruled & (patterns & 1 != self.states.T)).any(axis=1)
         prior = _popularity(self.holds, changes, _HOLDS, _HOLD_PRIOR)
         self.holds = _HOLDS[_draw(counts, options, prior, generator)]
 
@@ -180,5 +180,8 @@ def _popularity(rates: Floats, telling: Flags, grid: Floats, prior: Floats) -> F
 
 def _draw(counts: Floats, options: Floats, prior: Floats, generator: Generator) -> Any:
     """For each variable, one of the options along the first axis, given its counts of steps."""
-    fits = (counts * np.log(options)).sum(axis=(2, 3, 4)).T + np.log(prior)
+    steps = counts.sum(axis=-1)
+    beliefs = np.where(steps > 0, counts[..., 1], 0.5) / np.where(steps > 0, steps, 1)
+    likelihoods = options[..., :1] * (1 - beliefs) + options[..., 1:] * beliefs
+    fits = (steps * np.log(likelihoods)).sum(axis=(2, 3, 4)).T + np.log(prior)
     return np.argmax(fits + generator.gumbel(size=fits.shape), axis=1)

@@ -16,7 +16,7 @@ from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
 
 # Past so many terms, a short first search of them all picks each target's shortlist.
 MOST_TERMS, SHORTLIST = 128, 64
-SCREEN_SLOTS, SCREEN_SWEEPS = 4, 3
+_SCREEN_SLOTS, _SCREEN_SWEEPS = 4, 3
 _SCREEN_UNRULED = 0.2
 
 _ONE_MORE = 0.75  # the prior odds of one more regulator
@@ -136,8 +136,8 @@ def _screen(
 ) -> dict[str, Ints | Floats | Flags]:
     every, start, seeds = shared
     terms = every.terms(targets)
-    most = min(max(SCREEN_SLOTS, every.knowledge.most_required + 1), every.slots)
-    draws = [np.random.default_rng(seed).random((SCREEN_SWEEPS, most)) for seed in seeds[targets]]
+    most = min(max(_SCREEN_SLOTS, every.knowledge.most_required + 1), every.slots)
+    draws = [np.random.default_rng(seed).random((_SCREEN_SWEEPS, most)) for seed in seeds[targets]]
     probabilities = np.zeros(terms.odds.shape)
     redraw_regulators(
         start.scene(every.readings),
