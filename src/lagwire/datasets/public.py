@@ -37,7 +37,7 @@ def _with_reference(table: str, reference: str, credit: str) -> Dataset:
 
 def _boolean_model(number: int, noise: float, table: str) -> Dataset:
     model = lagwire.read_model(fetch(f"boolean_models/{number:03}.bnet"))
-    credit = f"Runs of model {number} of Biodivine Boolean Models (Pastva et al. 2023), "
+    credit = "Runs of Biodivine Boolean Models (Pastva et al. 2023), "
     if path := local(table):
         return Dataset(lagwire.read(path), model.edges, f"{credit}from {FOLDER_VARIABLE}.", model)
     runs = simulation.boolean(model, points=10, series=20, noise=noise, seed=number)

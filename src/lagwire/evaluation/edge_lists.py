@@ -108,7 +108,7 @@ def edge_list(edges: Edges, *, ranked: bool) -> EdgeList:
     origin = network.attrs.get("origin", "The table of edges" if ranked else "The reference")
     notes = []
     if (matrix := _as_matrix(network)) is not None:
-        network = matrix.stack().rename_axis(["source", "target"]).reset_index(name="score")
+        network = matrix.stack().reset_index().set_axis(["source", "target", "score"], axis=1)
         notes.append(f"{origin} is taken as a matrix with the sources in its rows.")
     columns = _columns(network, origin)
     source, target = (_names(columns[end], origin) for end in ("source", "target"))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -58,5 +59,9 @@ def _markdown(table: pd.DataFrame) -> str:
         return str(value)
 
     table = table.reset_index()
-    rows = [list(table), ["---"] * table.shape[1], *table.astype(object).to_numpy().tolist()]
+    rows: list[list[Any]] = [
+        list(table),
+        ["---"] * table.shape[1],
+        *table.astype(object).to_numpy().tolist(),
+    ]
     return "\n".join(f"| {' | '.join(map(cell, row))} |" for row in rows)

@@ -34,13 +34,15 @@ def run(settings: Settings) -> Findings:
     chosen = {name: group for group in groups for name in datasets.names(GROUPS[group])[:most]}
     # Loaded first, so that a missing file shows before any work.
     loaded = {name: datasets.load(name) for name in chosen}
+    # Compiling is not part of the time, and 0/1 data have kernels of their own.
+    warm_ups = {dataset.data.is_binary: name for name, dataset in reversed(loaded.items())}
     rows: list[dict[str, Any]] = []
     for name, dataset in loaded.items():
         announce(name)
         place = {"group": chosen[name], "data": name}
         for method in settings.methods or methods.NAMES:
-            if name == next(iter(loaded)):
-                settings.infer(method, dataset.data)  # Compiling is not part of the time.
+            if name in warm_ups.values():
+                settings.infer(method, dataset.data)
             network, seconds = settings.infer(method, dataset.data)
             scores = evaluate(network, dataset.truth) if network else None
             values = {each: scores[each] if scores else math.nan for each in _MEASURES}
