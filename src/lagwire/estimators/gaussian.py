@@ -124,6 +124,11 @@ def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> 
 
 @kernel
 def search_regression(
-    model: Regression, prior: Prior, slots: Ints, uniforms: Floats, burn_in: int, tally: Tally
+    model: Regression, prior: Prior, uniforms: Floats, burn_in: int, tally: Tally
 ) -> None:
-    search(weigh, model, prior, slots, uniforms, burn_in, tally)
+    """Add a chain from the empty set to the tally, for each of chains x sweeps x slots."""
+    slots = np.empty(uniforms.shape[2], dtype=np.int64)
+    for chain in range(len(uniforms)):
+        for slot in range(len(slots)):
+            slots[slot] = EMPTY
+        search(weigh, model, prior, slots, uniforms[chain], burn_in, tally)

@@ -44,7 +44,7 @@ def prior_odds(log_weights: Floats, candidates: int, own_factors: Floats | None 
     """The odds that each of some candidates regulates a target, without its own evidence."""
     grid = _rates(candidates)
     if own_factors is not None:
-        log_weights = log_weights - _evidence(grid, own_factors[:, None])
+        log_weights = log_weights - _evidence(grid, own_factors[..., None])
     rate = _softmax(log_weights) @ grid
     return rate / (1 - rate)  # type: ignore[no-any-return]
 

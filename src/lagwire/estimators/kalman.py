@@ -31,7 +31,7 @@ _UNKNOWN_START = 1e3
 
 
 class Readings(NamedTuple):
-    """One variable, with an entry for each row of the data."""
+    """An entry for each row of the data: of one variable, or with a first axis of several."""
 
     values: Floats  # standardised; a gap repeats the last value
     seen: Floats  # 1, or 0 in a gap
@@ -39,13 +39,17 @@ class Readings(NamedTuple):
     level: Floats  # the relative variance of the noise, if it grows with the level
     inflation: Floats  # a further factor on the variance: over 1 for outliers
 
+    def of(self, variable: int) -> "Readings":
+        return Readings(*(part[variable] for part in self))
 
-def outlier_inflation(innovations: Singles, count: float) -> Floats:
-    """The factors on the variance that pull each innovation in to a few standard deviations."""
+
+def outlier_inflation(innovations: Singles, counts: Floats) -> Floats:
+    """The factors on the variance that pull each row's innovations in to `OUTLIER`."""
     squares = innovations.astype(np.float64) ** 2
-    limit = np.inf
+    limit = np.full((len(squares), 1), np.inf)
     for _ in range(4):
-        limit = OUTLIER**2 * np.minimum(squares, limit).sum() / max(count, 1) + 1e-30
+        variance = np.minimum(squares, limit).sum(axis=1) / np.maximum(counts, 1)
+        limit = OUTLIER**2 * variance[:, None] + 1e-30
     return np.maximum(squares / limit, 1)
 
 

@@ -65,6 +65,7 @@ def search(
     effects = np.zeros(len(prior.term))
     uses = np.empty(len(prior.first_use))
     odds = np.empty(len(prior.first_use))
+    credit = np.zeros((2, len(prior.term)))
     share = 1 / (len(uniforms) - burn_in)
     stays_empty = 1.0
     owed = 0.0  # the weight that the present `chances` have earned, not yet in the tally
@@ -72,7 +73,7 @@ def search(
     for sweep in range(len(uniforms)):
         for slot in range(len(slots)):
             if slots[slot] != EMPTY or not current:
-                _add(tally, prior.owners, uses, chances, effects, owed)
+                _add(tally, credit, prior.owners, uses, chances, effects, owed)
                 owed = 0.0
                 slots[slot] = EMPTY
                 weigh(estimator, slots, chances, effects)
@@ -82,7 +83,11 @@ def search(
             slots[slot] = _draw(chances, uniforms[sweep, slot] - stays_empty)
             current = slots[slot] == EMPTY
             tally.draws[sweep, slot] = slots[slot]
-    _add(tally, prior.owners, uses, chances, effects, owed)
+    _add(tally, credit, prior.owners, uses, chances, effects, owed)
+    for side in range(2):
+        for term in range(len(prior.term)):
+            tally.owner[prior.owners[side, term]] += credit[side, term]
+    tally.owner[-1] = 0
 
 
 @vector_kernel
@@ -137,18 +142,22 @@ def _draw(chances: Floats, position: float) -> int:
 
 @vector_kernel
 def _add(
-    tally: Tally, owners: Ints, uses: Floats, chances: Floats, effects: Floats, weight: float
+    tally: Tally,
+    credit: Floats,
+    owners: Ints,
+    uses: Floats,
+    chances: Floats,
+    effects: Floats,
+    weight: float,
 ) -> None:
     if weight == 0:
         return
-    by_term, by_effect, by_owner = tally.term, tally.effect, tally.owner
+    by_term, by_effect = tally.term, tally.effect
     for term in range(len(chances)):
         by_term[term] += weight * chances[term]
         by_effect[term] += weight * chances[term] * effects[term]
     # An owner's terms split its one count, so that the sum over slots is a probability.
-    nobody = len(uses) - 1
     for side in range(2):
+        earned, owner = credit[side], owners[side]
         for term in range(len(chances)):
-            owner = owners[side, term]
-            if owner != nobody:
-                by_owner[owner] += weight * chances[term] / (1 + uses[owner])
+            earned[term] += weight * chances[term] / (1 + uses[np.uint64(owner[term])])

@@ -6,13 +6,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from lagwire.arrays import Flags, Floats, Ints
+from lagwire.arrays import Floats, Ints
 from lagwire.estimators import hubs
 from lagwire.estimators.search import Prior
 from lagwire.methods.posterior.design import OWN_LAGS, Design
 from lagwire.methods.posterior.material import Material
 
-# What a round found out about one target, or with one more axis about several.
+# What a round found out: arrays with a row for each target.
 Findings: TypeAlias = dict[str, NDArray[Any]]
 
 # Terms that a target is expected to have before the first round.
@@ -37,33 +37,32 @@ class Beliefs:
     own_past: float
 
     def regulator_odds(self, candidates: Ints, earlier: Findings) -> Floats:
-        """Some candidates' odds for one target, which must not count its own evidence twice."""
+        """The odds of each target's candidates. A target must not count its own evidence twice."""
         if self.rates is None:
             return self.regulators[candidates]
-        own = np.full(len(self.rates), earlier["rest"])
-        own[earlier["candidates"]] = earlier["factor"]
-        return hubs.prior_odds(self.rates[candidates], len(self.rates), own[candidates])
+        own = np.repeat(earlier["rest"][:, None], len(self.rates), axis=1)
+        np.put_along_axis(own, earlier["candidates"], earlier["factor"], axis=1)
+        own = np.take_along_axis(own, candidates, axis=1)
+        return hubs.prior_odds(self.rates[candidates], len(self.rates), own)
 
-    def prior(
-        self, design: Design, log_odds: Floats, offered: Flags, steps: Ints, max_regulators: int
-    ) -> Prior:
-        """The search's prior for one target. `offered` is candidates x forms."""
-        blocks, candidates = design.blocks, len(log_odds)
-        odds = np.zeros((2, design.columns.shape[1]))
-        odds[:, blocks["regulators"]] = (self.forms[:, None] * offered).reshape(2, -1)
-        odds[:, blocks["products"]] = PRODUCT_ODDS
-        odds[0, blocks["lockstep"]] = LOCKSTEP_ODDS
-        odds[:, blocks["own_past"]] = self.own_past
-        odds[:, blocks["clock"]] = self.clock
-        odds[0, blocks["steps"]] = self.step_ends[steps % len(self.step_ends)]
+    def priors(self, design: Design, log_odds: Floats, steps: Ints, most: int) -> list[Prior]:
+        """The search's prior for each target, which may have `most` regulators."""
+        blocks, (targets, candidates) = design.blocks, log_odds.shape
+        odds = np.zeros((targets, 2, design.offered.shape[1]))
+        odds[..., blocks["regulators"]] = np.tile(self.forms, candidates)
+        odds[..., blocks["products"]] = PRODUCT_ODDS
+        odds[:, 0, blocks["lockstep"]] = LOCKSTEP_ODDS
+        odds[..., blocks["own_past"]] = self.own_past
+        odds[..., blocks["clock"]] = self.clock
+        odds[:, 0, blocks["steps"]] = self.step_ends[steps % len(self.step_ends)]
         with np.errstate(divide="ignore"):
-            return Prior(
-                np.tile(design.owners % (candidates + 1), 2),
-                np.log(odds.ravel()),
-                np.append(log_odds, 0),
-                np.append(np.full(candidates, np.log(FURTHER_TERM_ODDS)), 0),
-                max_regulators,
-            )
+            terms = np.log(odds * design.offered[:, None]).reshape(targets, -1)
+        owners = np.tile(design.owners % (candidates + 1), 2)
+        first_use = np.column_stack([log_odds, np.zeros(targets)])
+        further_use = np.append(np.full(candidates, np.log(FURTHER_TERM_ODDS)), 0)
+        return [
+            Prior(*own, further_use, most) for own in zip(owners, terms, first_use, strict=True)
+        ]
 
 
 def learn(material: Material, found: Findings, candidates: int) -> Beliefs:

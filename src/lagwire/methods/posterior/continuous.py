@@ -19,6 +19,10 @@ MAX_LAG = 3
 MAX_REGULATORS = 10
 # Chains per target in each round.
 CHAINS = (1, 1, 1, 4)
+# Small data can afford more.
+SMALL_CHAINS = (2, 2, 2, 2, 2, 10)
+_SMALL_CELLS = 15_000_000
+_CHUNK_CELLS = 3_000_000
 # Up to SEARCHED_IN_FULL candidates, none is screened out.
 SEARCHED_IN_FULL = 100
 KEPT_CANDIDATES = 48
@@ -87,7 +91,11 @@ def _rounds(
 ) -> Findings:
     found: Findings = {}
     forms = np.empty((len(material.elapsed), len(sources), len(material.forms)), dtype=np.float32)
-    for number, chains in enumerate(CHAINS):
+    targets, cells = len(knowledge.targets), len(forms) * (kept[0] * len(material.forms) + 150)
+    chunk = max(1, min(32, _CHUNK_CELLS // cells, -(-targets // 4)))
+    is_small = targets * cells <= _SMALL_CELLS
+    schedule = SMALL_CHAINS if is_small else CHAINS
+    for number, chains in enumerate(schedule):
         denoised = _denoised(job, knowledge, material, found)[:, sources]
         # In place, because in long series these are most of the memory.
         evaluate_forms(
@@ -109,10 +117,9 @@ def _rounds(
         parts = job.map(
             search_targets,
             this,
-            # Screening many candidates is quicker for many targets at once.
-            chunk=min(32, 1 + len(sources) // 60),
+            chunk=chunk,
             over=knowledge.targets,
-            label=f"posterior, round {number + 1} of {len(CHAINS)}",
+            label=f"posterior, round {number + 1} of {len(schedule)}",
         )
         found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     return found

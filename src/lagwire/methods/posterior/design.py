@@ -1,4 +1,4 @@
-"""The columns that one target is regressed on."""
+"""The columns that targets are regressed on. The first axis of every array runs over targets."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -29,85 +29,100 @@ class Block(NamedTuple):
     first_owner: Ints | int = -1
     second_owner: Ints | int = -1
     delay: Ints | int = 0
+    offered: Flags | bool = True
 
 
 @dataclass(frozen=True)
 class Design:
-    columns: Singles
-    owners: Ints
+    columns: Singles  # targets x rows x columns
+    owners: Ints  # targets x 2 x columns
     delays: Ints
+    offered: Flags
     blocks: dict[str, slice]
 
 
 def assemble(**blocks: Block) -> Design:
-    stops = np.cumsum([block.columns.shape[1] for block in blocks.values()])
+    targets, rows, _ = blocks["fixed"].columns.shape
+    stops = np.cumsum([block.columns.shape[-1] for block in blocks.values()])
     places = dict(zip(blocks, map(slice, [0, *stops], stops), strict=False))
-    columns = np.concatenate([block.columns for block in blocks.values()], 1, dtype=np.float32)
-    labels = np.empty((3, stops[-1]), dtype=np.int64)
+    columns = np.empty((targets, rows, stops[-1]), dtype=np.float32)
+    labels = np.empty((targets, 4, stops[-1]), dtype=np.int64)
     for name, block in blocks.items():
-        for row, label in zip(labels, block[1:], strict=True):
-            row[places[name]] = label
-    return Design(columns, labels[:2], labels[2], places)
+        columns[..., places[name]] = block.columns
+        for row, label in enumerate(block[1:]):
+            labels[:, row, places[name]] = label
+    return Design(columns, labels[:, :2], labels[:, 2], labels[:, 3] > 0, places)
 
 
 def fixed(readings: Readings) -> Block:
-    columns = np.ones((len(readings.values), 1 + FIXED), dtype=np.float32)
-    columns[1:, 2] = readings.values[:-1]
+    columns = np.ones((*readings.values.shape, 1 + FIXED), dtype=np.float32)
+    columns[:, 1:, 2] = readings.values[:, :-1]
     return Block(columns)
 
 
-def own_past(readings: Readings) -> Block:
-    values = readings.values[:, None]
-    return Block(np.hstack([delayed(values, readings.elapsed, lag) for lag in OWN_LAGS]))
+def own_past(material: Material, readings: Readings) -> Block:
+    pasts = [delayed(readings.values.T, material.elapsed, lag).T for lag in OWN_LAGS]
+    return Block(np.stack(pasts, axis=2))
 
 
-def regulators(material: Material, forms: Singles) -> Block:
-    """`forms` is rows x candidates x forms."""
-    rows, candidates, each = forms.shape
-    delays = np.tile([form.delay for form in material.forms], candidates)
-    return Block(forms.reshape(rows, -1), np.repeat(np.arange(candidates), each), delay=delays)
-
-
-def products(material: Material, forms: Singles, places: Ints, best_forms: Ints) -> Block:
-    """Every pair of the leading candidates, each in its best form: joint control."""
-    first, second = np.triu_indices(len(places), 1)
-    factors = forms[:, places, best_forms]
-    delays = np.array([form.delay for form in material.forms])[best_forms]
-    columns = factors[:, first] * factors[:, second]
-    columns /= columns.std(axis=0) + 1e-3
-    return Block(columns, places[first], places[second], np.minimum(delays[first], delays[second]))
-
-
-def leadership(material: Material, target: int, variables: Ints) -> Floats:
-    """How closely each variable's changes follow the target's, from 0 to 1; negative if it lags.
+def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
+    """How closely each variable's changes match the target's, from 0 to 1; negative if it lags.
 
     Of two variables that move together, the leader is the one ahead in the direction of travel.
     """
-    values = material.standard.take(np.append(variables, target), axis=1)
-    stepped = (material.elapsed[1:] > 0) & material.seen[1:, target] & material.seen[:-1, target]
-    changes = np.diff(values, axis=0) * stepped[:, None]
-    levels = values[1:] + values[:-1]
-    sizes = np.sqrt(np.einsum("ij,ij->j", changes, changes)) + 1e-300
-    together = changes[:, -1] @ changes / sizes / sizes[-1]
-    own = np.einsum("ij,ij->j", levels, changes)
-    lead = np.sign(together) * (changes[:, -1] @ levels - levels[:, -1] @ changes) + own - own[-1]
-    return (np.abs(together) * np.sign(lead))[:-1]  # type: ignore[no-any-return]
+    values = material.standard.take(np.column_stack([variables, targets]), axis=1)
+    values = values.astype(np.float32).transpose(1, 0, 2)
+    seen = material.seen[:, targets].T
+    changes, levels = np.diff(values, axis=1), values[:, 1:] + values[:, :-1]
+    changes *= ((material.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1])[..., None]
+    sizes = np.sqrt(np.einsum("trv,trv->tv", changes, changes)) + 1e-15
+    together = np.einsum("tr,trv->tv", changes[..., -1], changes) / sizes / sizes[:, -1:]
+    area = np.einsum("tr,trv->tv", changes[..., -1], levels)
+    area -= np.einsum("tr,trv->tv", levels[..., -1], changes)
+    own = np.einsum("trv,trv->tv", levels, changes)
+    lead = np.sign(together) * area + own - own[:, -1:]
+    return (np.abs(together) * np.sign(lead))[:, :-1]  # type: ignore[no-any-return]
 
 
-def offered_forms(material: Material, leads: Floats) -> Flags:
-    """Candidates x forms. Smoothed forms reach to the end of the step, where a variable that
-    follows the target already echoes it, so a follower is offered only through its past."""
-    return ~np.outer(leads < -FOLLOWER, [form.smoothing is not None for form in material.forms])
+def regulators(material: Material, forms: Singles, leads: Floats) -> Block:
+    """Every form of every candidate, from targets (or 1) x rows x candidates x forms.
+
+    Smoothed forms reach to the end of the step, where a follower already echoes the target. So a
+    follower is offered only through its past.
+    """
+    candidates, each = forms.shape[2:]
+    echoes = (leads < -FOLLOWER)[..., None] & [
+        form.smoothing is not None for form in material.forms
+    ]
+    return Block(
+        forms.reshape(*forms.shape[:2], -1),
+        np.repeat(np.arange(candidates), each),
+        delay=np.tile([form.delay for form in material.forms], candidates),
+        offered=~echoes.reshape(len(leads), -1),
+    )
+
+
+def products(material: Material, factors: Singles, places: Ints, forms: Ints) -> Block:
+    """Joint control: every pair of the `factors`, the candidates at `places` in their `forms`."""
+    first, second = np.triu_indices(places.shape[1], 1)
+    delays = np.array([form.delay for form in material.forms])[forms]
+    columns = factors[..., first] * factors[..., second]
+    columns /= columns.std(axis=1, keepdims=True) + 1e-3
+    delay = np.minimum(delays[:, first], delays[:, second])
+    return Block(columns, places[:, first], places[:, second], delay)
 
 
 def lockstep(material: Material, variables: Ints, leads: Floats) -> Block:
     """The same-time value of the closest leader. That of any partner would fit, cause or not."""
-    nearest = np.argsort(-leads)[:1]
-    nearest = nearest[leads[nearest] > LOCKSTEP]
-    return Block(LOCKSTEP_SCALE * material.standard[:, variables[nearest]], nearest)
+    nearest = leads.argmax(axis=1, keepdims=True)
+    values = material.standard[:, np.take_along_axis(variables, nearest, axis=1)].transpose(1, 0, 2)
+    return Block(LOCKSTEP_SCALE * values, nearest, offered=leads.max(axis=1)[:, None] > LOCKSTEP)
 
 
 def steps(material: Material, chosen: Ints) -> Block:
-    rows = np.arange(len(material.elapsed))[:, None]
-    on = (rows >= material.step_starts.flat[chosen]) & (rows < material.step_stops.flat[chosen])
-    return Block(on * np.float32(STEP_HEIGHT))
+    rows = np.arange(len(material.elapsed), dtype=np.int32)[:, None]
+    starts, stops = (
+        ends.take(chosen).astype(np.int32)[:, None]
+        for ends in (material.step_starts, material.step_stops)
+    )
+    return Block(((rows >= starts) & (rows < stops)) * np.float32(STEP_HEIGHT))

@@ -30,7 +30,7 @@ class Material:
     knocked_out
         Rows x variables: where it is held at its lowest value instead.
     zero
-        Per variable, where 0 lies on the standard scale; NaN if it takes negative values.
+        Per variable, where 0 lies on the standard scale; -inf if it takes negative values.
     elapsed
         Median steps since the row before; 0 where a series starts.
     clock
@@ -49,17 +49,16 @@ class Material:
     step_starts: Ints
     step_stops: Ints
 
-    def readings(self, variable: int) -> Readings:
-        seen = self.seen[:, variable]
-        rows = np.arange(len(seen))
-        latest = np.maximum.accumulate(np.where(seen | (self.elapsed == 0), rows, 0))
-        values = np.where(seen, self.standard[:, variable], 0)[latest]
-        level = np.ones(len(values))
-        if (zero := self.zero[variable]) < 0:
-            recent = smoothed(values[:, None], self.elapsed, 0.6)[:, 0]
-            level = 1 + LEVEL_OFFSET - recent[rows - (self.elapsed > 0)] / zero
-            level /= np.exp(np.log(level).mean())
-        return Readings(values, seen.astype(np.float64), self.elapsed, level, np.ones(len(values)))
+    def readings(self, variables: Ints) -> Readings:
+        seen, rows = self.seen[:, variables], np.arange(len(self.elapsed))
+        starts = self.elapsed == 0
+        latest = np.maximum.accumulate(np.where(seen | starts[:, None], rows[:, None], 0))
+        values = np.take_along_axis(np.where(seen, self.standard[:, variables], 0), latest, axis=0)
+        recent = smoothed(np.ascontiguousarray(values), self.elapsed, 0.6)[rows - ~starts]
+        level = 1 + LEVEL_OFFSET - recent / self.zero[variables]
+        level /= np.exp(np.log(level).mean(axis=0))
+        parts = np.broadcast_arrays(values, seen, self.elapsed[:, None], level, 1)
+        return Readings(*(np.array(part.T, dtype=np.float64, order="C") for part in parts))
 
 
 def lay_out(data: TimeSeries, knocked_out: Flags, max_lag: int) -> Material:
@@ -68,7 +67,7 @@ def lay_out(data: TimeSeries, knocked_out: Flags, max_lag: int) -> Material:
     values /= np.nanmax(np.abs(values), axis=0) + data.constant  # So that no square overflows.
     values = np.where(off, np.nanmin(values, axis=0), values)
     mean, spread = np.nanmean(values, axis=0), np.nanstd(values, axis=0) + 1e-300
-    zero = np.where(np.nanmin(values, axis=0) >= 0, -mean / spread, np.nan)
+    zero = np.where(np.nanmin(values, axis=0) >= 0, -mean / spread, -np.inf)
     values -= mean
     values /= spread
     seen = ~np.isnan(values) & ~off

@@ -1,7 +1,7 @@
-"""A quick look at what is left of a target, to choose the terms worth searching.
+"""A quick look at what is left of each target, to choose the terms worth searching.
 
-`residuals` holds a target's innovations at unit length: without its regulators, and with those
-of the round before. The first shows rivals to them, and the second what they miss.
+`residuals` is targets x 1 or 2 x rows. It holds innovations at unit length: without regulators,
+and with those of the round before. The first shows their rivals, and the second what they miss.
 """
 
 import numpy as np
@@ -12,14 +12,14 @@ from lagwire.methods.posterior.material import Material
 
 
 def best(scores: Floats, count: int) -> Ints:
-    """The places of the highest scores, in rising order of place."""
-    if len(scores) <= count:
-        return np.arange(len(scores))
-    return np.sort(np.argpartition(-scores, count)[:count])
+    """The places of each row's highest scores, in rising order of place."""
+    if scores.shape[1] <= count:
+        return np.tile(np.arange(scores.shape[1]), (len(scores), 1))
+    return np.sort(np.argpartition(-scores, count)[:, :count])
 
 
 def candidate_promise(residuals: Singles, forms: Singles, beliefs: Beliefs) -> Floats:
-    """Targets x candidates: rough log posterior odds, from targets x residuals x rows."""
+    """Targets x candidates: rough log posterior odds."""
     rows, candidates, each = forms.shape
     scores = residuals.reshape(-1, rows) @ forms.reshape(rows, -1)
     scores = np.square(scores, out=scores).reshape(len(residuals), -1, candidates, each).max(axis=1)
@@ -30,9 +30,9 @@ def candidate_promise(residuals: Singles, forms: Singles, beliefs: Beliefs) -> F
 
 
 def step_promise(residuals: Singles, material: Material, beliefs: Beliefs) -> Floats:
-    """Rough log posterior odds of every unrecorded step, for one target."""
+    """Targets x unrecorded steps: rough log posterior odds."""
     starts, stops = material.step_starts, material.step_stops
-    running = np.cumsum(residuals, axis=1, dtype=np.float64)
-    sums = running[:, stops - 1] - running[:, starts - 1]
-    scores = (sums**2).max(axis=0) * residuals.shape[1] / np.maximum(stops - starts, 1)
-    return (scores / 2 + np.log(beliefs.step_ends)).ravel()  # type: ignore[no-any-return]
+    running = np.cumsum(residuals, axis=2, dtype=np.float64)
+    sums = running[..., stops - 1] - running[..., starts - 1]
+    scores = (sums**2).max(axis=1) * residuals.shape[2] / np.maximum(stops - starts, 1)
+    return (scores / 2 + np.log(beliefs.step_ends)).reshape(len(residuals), -1)  # type: ignore[no-any-return]
