@@ -16,6 +16,7 @@ from lagwire.errors import InputError, counted, listing
 from lagwire.options import Count, Names, checked
 from lagwire.reading import cells, limits, read, read_table
 from lagwire.reading.roles import Role, sure_role
+from lagwire.reading.settings import recorded
 
 _DELIMITERS = {".tsv": "\t", ".txt": "\t", ".csv": ","}
 _LABEL_ROLES = (Role.TIME, Role.PSEUDOTIME, Role.SERIES, Role.REPLICATE)
@@ -50,6 +51,7 @@ def prepare(
         Turn values into 0 and 1 by `kmeans`, by the `median`, above one number, or above each
         variable's own threshold from a table of names and thresholds.
     """
+    given = recorded({name: value for name, value in locals().items() if name != "source"})
     data = original = read(source)
     if variables is not None:
         data = _chosen(data, checked("variables", variables, Names))
@@ -63,7 +65,8 @@ def prepare(
         data = _binarised(data, binarise)
     for note in data.notes[len(original.notes) :]:
         logging.getLogger("lagwire.notes").warning("%s", note)
-    return data
+    steps = data.layout.get("prepare_options", {}) | given
+    return data.replace(layout={**data.layout, "prepare_options": steps}) if given else data
 
 
 def _noted(data: TimeSeries, note: str, **changes: Any) -> TimeSeries:

@@ -22,8 +22,17 @@ def block(report, name):
 @pytest.mark.parametrize(
     "options",
     [
-        ["--method", "mibni", "--no-swap", "--seed", "3", "--regulators=" + ",".join(NAMES[:3])],
-        ["--method", "relnet", "--rules", "--stability", "2"],
+        [
+            "--method",
+            "mibni",
+            "--ignore",
+            NAMES[3],
+            "--no-swap",
+            "--seed",
+            "3",
+            "--regulators=" + ",".join(NAMES[:3]),
+        ],
+        ["--method", "relnet", "--rules", "--stability", "2", "--binarise", "0.3"],
     ],
 )
 def test_the_command_and_the_python_repeat_the_run(cli, tmp_path, monkeypatch, options):

@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal
 from lagwire.core.series import TimeSeries
 from lagwire.options import Names, Range, checked
 from lagwire.reading.files import read_text
-from lagwire.reading.settings import Settings
+from lagwire.reading.settings import Settings, recorded
 from lagwire.reading.side import read_names, read_table
 from lagwire.reading.sources import read_source
 
@@ -97,4 +97,4 @@ def read(
     data = read_source(source, settings)
     for note in data.notes:
         logging.getLogger("lagwire.notes").warning("%s", note)
-    return data
+    return data.replace(layout={**data.layout, "read_options": recorded(given)})

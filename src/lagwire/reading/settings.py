@@ -1,8 +1,11 @@
 """The options of `read`, as the steps of reading receive them."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,17 @@ class Settings:
     delimiter: str | None = None
     decimal: str | None = None
     dates: str | None = None
+
+
+def recorded(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options that were given, as JSON can hold them, for the report's command."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, os.PathLike):
+            return os.fspath(value)
+        if isinstance(value, str | int | float | list | tuple | np.generic | np.ndarray):
+            return np.asarray(value).tolist()
+        return {}  # A table or a mapping, which is not kept.
+
+    given = {name: own for name, own in options.items() if own is not None and own is not False}
+    return {name: plain(value) for name, value in given.items()}
