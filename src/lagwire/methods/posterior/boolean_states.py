@@ -29,6 +29,8 @@ _HOLD_PRIOR = np.where(_HOLDS == 0, 0.5, 0.5 / len(_HOLDS))
 _FEWEST_FLIPS, _MOST_FLIPS = 1e-4, 0.25
 _FIRST_FLIPS, _FIRST_SLIPS, _FIRST_FREE_TABLES = 0.03, 0.05, 0.2
 _SWEEPS = 4
+_BURST_LAGS = range(1, 6)
+_CALM = 20  # so many independent surprises are assumed, lest a few set the worth
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,7 @@ class Supposition:
     holds: Floats
     slips: Floats
     free_tables: float
+    worth: float = 1.0  # of a step, beside an independent one
 
     @classmethod
     def first(cls, readings: Readings, generator: Generator) -> Supposition:
@@ -99,7 +102,13 @@ class Supposition:
     def scene(self, readings: Readings, weight: float = 1.0) -> Scene:
         chances = _chances(self.slips, readings.usual)
         return Scene(
-            self.states, self.beliefs, readings.ruled, chances, self.holds, self.free_tables, weight
+            self.states,
+            self.beliefs,
+            readings.ruled,
+            chances,
+            self.holds,
+            self.free_tables,
+            weight * self.worth,
         )
 
     def advance(
@@ -136,6 +145,19 @@ class Supposition:
             redraw_states(
                 self.states, patterns, uses, readings.ruled, steps, read, uniforms, self.beliefs
             )
+        self.worth = self._worth(readings, patterns, steps)
+
+    def _worth(self, readings: Readings, patterns: Ints, steps: Floats) -> float:
+        """Less than 1 if slow variables change in bursts, as one near its threshold does.
+
+        Any variable that happens to be on during a burst would otherwise seem to cause it.
+        """
+        slow = np.flatnonzero(self.holds)
+        surprises = self.states.T[slow] - np.take_along_axis(steps[slow, :, 1], patterns[slow], 1)
+        surprises *= readings.ruled[slow] * (1 - 2 * (patterns[slow] & 1))
+        shared = sum((surprises[:, lag:] * surprises[:, :-lag]).sum() for lag in _BURST_LAGS)
+        # Twice the usual correction, since false regulators already explain a part of the bursts.
+        return float(1 / max(1, 1 + 4 * shared / (np.square(surprises).sum() + _CALM)))
 
     def _redraw_noise(
         self, readings: Readings, patterns: Ints, rules: Bytes, generator: Generator
