@@ -28,7 +28,8 @@ def gains_of(counts: Ints) -> Floats:
     stay = np.log((1 - (1 - hold) * _SLIPS) / (hold + (1 - hold) * _SLIPS))
     change = np.log((1 - _SLIPS) / _SLIPS)
     gains: Floats = change * (counts[..., 0, 1] - counts[..., 1, 0])
-    return gains + stay * (counts[..., 1, 1] - counts[..., 0, 0])
+    gains += stay * (counts[..., 1, 1] - counts[..., 0, 0])
+    return gains
 
 
 def choose_tables(gains: Floats, signs: Ints, generator: Generator | None = None) -> Flags:
@@ -41,7 +42,7 @@ def choose_tables(gains: Floats, signs: Ints, generator: Generator | None = None
     cells = np.arange(2**inputs)
     bits = cells[:, None] >> np.arange(inputs) & 1
     inhibits = np.where(signs == 0, gains @ (2 * bits - 1), signs) < 0
-    mirror = cells ^ (inhibits @ (1 << np.arange(inputs)))[:, None]
+    mirror = cells ^ (inhibits.astype(np.int64) @ 2 ** np.arange(inputs))[:, None]
     tables, log_priors = _rising_tables(inputs)
     scores = np.take_along_axis(gains, mirror, axis=1) @ tables.T + log_priors
     one_way = scores.max(axis=1)

@@ -18,8 +18,6 @@ def boolean_links(
     job: Job, knowledge: Knowledge, *, max_regulators: int | None, max_lag: int | None
 ) -> tuple[list[Links], dict[str, Any]]:
     """Each edge's probability, sign and lag, and the estimated rates of noise."""
-    if not (len(knowledge.targets) and knowledge.candidates.any()):
-        return [], {}
     if not steps_of(job).is_even:
         job.note("The time steps are uneven, but on 0/1 data each counts as one step of the rules.")
     drawn = sample(job, knowledge, max_regulators, max_lag, job.provenance.seed)
@@ -52,9 +50,12 @@ def _links(knowledge: Knowledge, drawn: Sample, votes: Floats, targets: Ints) ->
     known = knowledge.log_weights(targets, self_edges=True)
     rows, sources = np.arange(len(targets))[:, None], drawn.terms.sources[targets]
     probabilities = drawn.probabilities[targets]
-    score = np.zeros(known.shape)
-    np.add.at(score, (rows, sources), probabilities)
-    score = np.where(known == REQUIRED, 1, np.minimum(score, 1))
+    twins = drawn.terms.twins[targets]
+    score, together = np.zeros((2, *known.shape))
+    # Sampling error can take a sum over the slots past 1.
+    np.add.at(together, (rows, twins), probabilities)
+    np.add.at(score, (rows, sources), probabilities / np.maximum(together[rows, twins], 1))
+    score = np.where(known == REQUIRED, 1, score.round(12))
 
     # Of a source's terms the likeliest comes last, so its lag and sign stay.
     order = np.argsort(probabilities, axis=1, kind="stable")
@@ -63,5 +64,4 @@ def _links(knowledge: Knowledge, drawn: Sample, votes: Floats, targets: Ints) ->
     for column in order.T:
         place = rows[:, 0], sources[rows[:, 0], column]
         lag[place], sign[place] = drawn.terms.lags[targets, column], signs[rows[:, 0], column]
-    selected = score.round(9) > 0.5
-    return links(targets, known > -np.inf, score=score, selected=selected, sign=sign, lag=lag)
+    return links(targets, known > -np.inf, score=score, selected=score > 0.5, sign=sign, lag=lag)

@@ -17,7 +17,7 @@ from lagwire.estimators.search import EMPTY
 from lagwire.estimators.true_states import uses_of
 from lagwire.methods.common.job import Job
 from lagwire.methods.posterior.boolean_states import Readings, Supposition
-from lagwire.methods.posterior.boolean_terms import MOST_TERMS, SHORTLIST, Terms
+from lagwire.methods.posterior.boolean_terms import MOST_TERMS, SEARCHING, SHORTLIST, Terms, held
 from lagwire.methods.posterior.knowledge import Knowledge
 
 # The sum over rules takes 3**regulators steps.
@@ -62,6 +62,7 @@ def steps_of(job: Job) -> TimeSeries:
 def sample(
     job: Job, knowledge: Knowledge, max_regulators: int | None, max_lag: int | None, seed: int
 ) -> Sample:
+    """Run the chains. Stages, each a pass of `job.map`, let a long run report and resume."""
     slots, lags = _slots(job, knowledge, max_regulators), job.usable_lag(max_lag or 1) or 1
     readings = Readings.of(steps_of(job), knowledge, lags)
     count, rounds, per_stage = _plan(job, readings, int(knowledge.candidates.sum()) * lags, slots)
@@ -97,7 +98,7 @@ def _plan(job: Job, readings: Readings, terms: int, slots: int) -> tuple[int, in
     variables, rows = readings.on.shape
     screening = 0.0
     if terms > MOST_TERMS:
-        screening, terms = variables * terms * (3e-7 + 3e-9 * rows), SHORTLIST
+        screening, terms = variables * terms * (1e-6 + 1e-8 * rows), SHORTLIST
     one_round = variables * (terms * (1.5e-9 * 3**slots + 2e-9 * rows) + 1.5e-7 * rows)
     chains, rounds = _ORDINARY if one_round * np.prod(_ORDINARY) < _ORDINARY_SECONDS else _LARGE
     job.require(
@@ -130,7 +131,7 @@ def _advance(
         is_searching = number <= burn_in // 2
         odds = terms.odds_given(slots) if number else terms.odds
         sizes = terms.size_priors(
-            readings.usual, 1e-4 if is_searching else _unruled(readings, slots)
+            readings.usual, SEARCHING if is_searching else _unruled(readings, slots)
         )
         uniforms = generator.random((variables, 1, most))
         tally = summed if number >= burn_in else np.zeros_like(summed)
@@ -164,12 +165,9 @@ def _weight(readings: Readings, progress: float) -> float:
     return float(first ** np.clip(2 - 2 * progress, 0, 1))
 
 
-def _unruled(readings: Readings, slots: Ints) -> float:
-    """The prior chance that a variable has no regulator, learnt from the others."""
+def _unruled(readings: Readings, slots: Ints) -> Floats:
+    """Each variable's prior chance of having no regulator, learnt from the others."""
     ruled = readings.ruled.any(axis=1)
-    return float((slots[ruled, 0] == EMPTY).sum() + 0.2) / float(ruled.sum() + 1)
-
-
-def held(column: Ints, slots: Ints) -> Ints:
-    """A column of `Terms` for the term in each slot, or `EMPTY`."""
-    return np.where(slots == EMPTY, EMPTY, np.take_along_axis(column, slots, axis=1))
+    without = ruled & (slots[:, 0] == EMPTY)
+    chances: Floats = (without.sum() - without + 1) / (ruled.sum() - ruled + 1.5)
+    return chances

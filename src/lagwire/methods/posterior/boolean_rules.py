@@ -43,4 +43,7 @@ def _fit(shared: tuple[Readings, Regulators, Ints, int], chunk: Ints) -> Flags:
     choices = np.full((len(gains), gains.shape[2] + 1), LIKELIEST)
     rules = supposed.rules(gains, inputs, choices, sums)
     # A Boolean rule has no mixed cells.
-    return np.where(rules.is_free[:, None], gains[:, ON] > gains[:, OFF], rules.outputs == ON)
+    tables: Flags = np.where(
+        rules.is_free[:, None], gains[:, ON] > gains[:, OFF], rules.outputs == ON
+    )
+    return tables

@@ -21,8 +21,8 @@ from lagwire.estimators.true_states import GRADES, Uses, count_steps, fill_patte
 from lagwire.methods.posterior.knowledge import Knowledge
 
 # Even the lowest rate of slips is well above 0, or states and rules would lock each other in.
-_SLIPS = np.geomspace(0.002, 0.25, 6)
-_SLIP_PRIOR = np.full(len(_SLIPS), 0.5)
+SLIPS = np.geomspace(0.002, 0.25, 6)
+_SLIP_PRIOR = np.full(len(SLIPS), 0.5)
 _HOLDS = np.array([0, 0.2, 0.4, 0.6, 0.75, 0.85, 0.92, 0.96, 0.98])
 # Half of the prior is on synchronous updates.
 _HOLD_PRIOR = np.where(_HOLDS == 0, 0.5, 0.5 / len(_HOLDS))
@@ -50,6 +50,7 @@ class Readings:
         on[:, rows], seen[:, rows] = data.values.T == 1, ~np.isnan(data.values.T)
         ruled[knowledge.targets[:, None], rows[data.position_of_row > 0]] = True
         ruled[:, rows] &= ~knowledge.knocked_out[data.series_of_row].T
+        ruled &= (ruled & seen).any(axis=1, keepdims=True)
         usual = ((on & ruled).sum(axis=1) + 0.5) / ((seen & ruled).sum(axis=1) + 1)
         return cls(on, seen, ruled, rows, usual)
 
@@ -152,12 +153,13 @@ class Supposition:
 
         Any variable that happens to be on during a burst would otherwise seem to cause it.
         """
-        slow = np.flatnonzero(self.holds)
+        slow = np.flatnonzero(self.holds > 0.5)
         surprises = self.states.T[slow] - np.take_along_axis(steps[slow, :, 1], patterns[slow], 1)
         surprises *= readings.ruled[slow] * (1 - 2 * (patterns[slow] & 1))
         shared = sum((surprises[:, lag:] * surprises[:, :-lag]).sum() for lag in _BURST_LAGS)
         # Twice the usual correction, since false regulators already explain a part of the bursts.
-        return float(1 / max(1, 1 + 4 * shared / (np.square(surprises).sum() + _CALM)))
+        excess = 4 * shared / (np.square(surprises).sum() + _CALM)
+        return float(1 / max(1, 1 + excess * len(slow) / max(readings.ruled.any(axis=1).sum(), 1)))
 
     def _redraw_noise(
         self, readings: Readings, patterns: Ints, rules: Bytes, generator: Generator
@@ -170,10 +172,10 @@ class Supposition:
 
         counts = np.zeros((len(rules), 3, 2, GRADES, 2))
         count_steps(self.beliefs, patterns, readings.ruled, rules, counts)
-        options = _steps(_chances(_SLIPS[:, None], readings.usual), self.holds)
+        options = _steps(_chances(SLIPS[:, None], readings.usual), self.holds)
         has_rule = (rules != MIXED).any(axis=1)
-        prior = _popularity(self.slips, has_rule, _SLIPS, _SLIP_PRIOR)
-        self.slips = _SLIPS[_draw(counts, options, prior, generator)]
+        prior = _popularity(self.slips, has_rule, SLIPS, _SLIP_PRIOR)
+        self.slips = SLIPS[_draw(counts, options, prior, generator)]
 
         options = _steps(_chances(self.slips, readings.usual), _HOLDS[:, None])
         changes = (readings.ruled & (patterns & 1 != self.states.T)).any(axis=1)

@@ -1,6 +1,6 @@
 """The Boolean rules of `posterior`, fitted on the regulators that it selected."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -17,14 +17,15 @@ from lagwire.estimators.logic import MIXED, ON
 from lagwire.estimators.search import EMPTY
 from lagwire.methods.common.job import Job
 from lagwire.methods.common.links import Links
-from lagwire.methods.posterior.boolean_chains import MOST_REGULATORS, held, sample, steps_of
+from lagwire.methods.posterior.boolean_chains import MOST_REGULATORS, sample, steps_of
 from lagwire.methods.posterior.boolean_rules import likeliest_tables
+from lagwire.methods.posterior.boolean_terms import held
 from lagwire.methods.posterior.knowledge import Knowledge, gather
 from lagwire.methods.posterior.rules_tables import Regulators, Steps, resting_tables, written
 from lagwire.options import Count, Whole, checked
 
-# Sources under this probability are drawn too, but in no particular order.
-_WORTH_ORDERING = 0.02
+# Under this probability, it does not matter which sources are alike.
+_WORTH_A_LOOK = 0.02
 
 
 def fit(job: Job, knowledge: Knowledge, edges: list[Links]) -> tuple[BooleanModel, dict[str, Any]]:
@@ -103,7 +104,7 @@ def _right(counts: Ints, predictions: Flags) -> Ints:
 
 def _resting(steps: Steps, knowledge: Knowledge, targets: Ints, counts: Ints) -> Flags:
     is_constant, is_input = steps.data.constant[targets], ~np.isin(targets, knowledge.targets)
-    on = steps.on[targets].any(axis=1)
+    on = steps.on[targets].max(axis=1)
     return resting_tables(counts[..., 0, :, :], on, is_constant, is_input)
 
 
@@ -113,35 +114,48 @@ def _model(job: Job, rules: list[Rule]) -> BooleanModel:
 
 
 def _selected(job: Job, edges: list[Links], most: int) -> Regulators:
-    columns = {
-        name: np.concatenate([np.empty(0), *(part[name][part["selected"]] for part in edges)])
-        for name in ("source", "target", "score", "sign", "lag")
-    }
-    crowded = np.flatnonzero(np.bincount(columns["target"].astype(np.int64)) > most)
+    """The selected sources, and one of any identical ones that would be selected together."""
+    likely = [part["score"] > _WORTH_A_LOOK for part in edges]
+    table = pd.DataFrame(
+        {
+            name: np.concatenate(
+                [np.empty(0), *(part[name][rows] for part, rows in zip(edges, likely, strict=True))]
+            )
+            for name in ("source", "target", "score", "selected", "sign", "lag")
+        }
+    ).sort_values(["target", "source"])
+    equals = table.groupby([table["target"], table["score"].round(7)])["score"]
+    stands_in = (
+        (equals.transform("sum") > 0.5) & (equals.cumcount() == 0) & (table["selected"] == 0)
+    )
+    if stands_in.any():
+        names = job.names(np.unique(table["source"][stands_in].to_numpy(np.int64)))
+        job.note(f"In the rules, these stand in for identical variables: {listing(names)}.")
+    table = table[stands_in | (table["selected"] == 1)]
+    crowded = np.flatnonzero(np.bincount(table["target"].to_numpy(np.int64)) > most)
     if len(crowded):
         job.note(f"Rules take the {most} likeliest regulators of {listing(job.names(crowded))}.")
-    return _regulators(job, columns, most)
+    return _regulators(job, {name: table[name].to_numpy() for name in table.columns}, most)
 
 
 def _regulators(job: Job, edges: Links, most: int) -> Regulators:
     """Each target's likeliest sources. Continuous ones are read one step back, as in the model."""
-    order = np.lexsort((edges["source"], -edges["score"], edges["target"]))
-    source, target, sign, lag = (
-        edges[name][order].astype(np.int64) for name in ("source", "target", "sign", "lag")
-    )
-    slot = np.arange(len(target)) - np.searchsorted(target, target)
-    kept = slot < most
-    shape = len(job.data.variables), int(slot[kept].max(initial=0)) + 1
-    sources, lags, signs = (
-        np.full(shape, EMPTY),
-        np.ones(shape, np.int64),
-        np.zeros(shape, np.int64),
-    )
-    places = target[kept], slot[kept]
-    sources[places], signs[places] = source[kept], sign[kept]
+    ranked = np.lexsort((edges["source"], -edges["score"], edges["target"]))
+    kept = ranked[_places(edges["target"][ranked]) < most]
+    kept = kept[np.lexsort((edges["source"][kept], edges["target"][kept]))]
+    target = edges["target"][kept].astype(np.int64)
+    slot = _places(target)
+    sources, lags, signs = np.zeros((3, len(job.data.variables), slot.max(initial=0) + 1), np.int64)
+    sources[:], lags[:] = EMPTY, 1
+    sources[target, slot], signs[target, slot] = edges["source"][kept], edges["sign"][kept]
     if job.data.is_binary:
-        lags[places] = lag[kept]
+        lags[target, slot] = edges["lag"][kept]
     return Regulators(sources, lags, signs)
+
+
+def _places(ordered: Ints) -> Ints:
+    """For each entry, how many equal ones come before it."""
+    return np.arange(len(ordered)) - np.searchsorted(ordered, ordered)
 
 
 def draw_models(
@@ -154,7 +168,10 @@ def draw_models(
     knowledge = gather(job, options.get("inputs"), options.get("knockouts"), options.get("prior"))
     steps = _steps(job, knowledge)
     resting = _resting_rules(job, knowledge, steps)
-    if job.data.is_binary:
+    drawn: Iterable[dict[int, Rule]]
+    if network.edges.empty:
+        drawn = [{}] * count
+    elif job.data.is_binary:
         drawn = _draw_binary(job, knowledge, count, generator)
     else:
         drawn = _draw_continuous(job, network, steps, count, generator)
@@ -228,7 +245,7 @@ def _side_by_side(job: Job, network: Network) -> Links:
     edges |= {name: table[name].to_numpy() for name in ("score", "sign", "lag")}
     values = pd.DataFrame(job.data.values)
     place = np.arange(len(table))
-    likely = np.flatnonzero(edges["score"] > _WORTH_ORDERING)
+    likely = np.flatnonzero(edges["score"] > _WORTH_A_LOOK)
     for rows in pd.Series(likely).groupby(edges["target"][likely]).indices.values():
         members = likely[rows]
         likeness = np.nan_to_num(values[edges["source"][members]].corr().abs().to_numpy())
