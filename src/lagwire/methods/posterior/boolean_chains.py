@@ -169,5 +169,7 @@ def _unruled(readings: Readings, slots: Ints) -> Floats:
     """Each variable's prior chance of having no regulator, learnt from the others."""
     ruled = readings.ruled.any(axis=1)
     without = ruled & (slots[:, 0] == EMPTY)
-    chances: Floats = (without.sum() - without + 1) / (ruled.sum() - ruled + 1.5)
+    # A few variables teach little, so among them the chance stays nearer to a half.
+    assumed = min(1.0, 5 / max(ruled.sum(), 1))
+    chances: Floats = (without.sum() - without + assumed) / (ruled.sum() - ruled + 1.5)
     return chances

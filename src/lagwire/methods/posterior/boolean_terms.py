@@ -142,8 +142,8 @@ def _by_size(others: int, own_weight: float, slots: int) -> Floats:
     """A geometric log prior over sizes from 1, shared among the sets of each size by weight."""
     # With few sources, the prior alone must not make an edge likely.
     one_more = min(_ONE_MORE, others / 10)
-    size = np.arange(slots + 1.0)
-    sets = np.cumprod(np.r_[1, np.maximum(others - size[:-1], 0) / size[1:]])
+    size = np.arange(slots + 1, dtype=np.float64)
+    sets: Floats = np.cumprod(np.r_[1, np.maximum(others - size[:-1], 0) / size[1:]])
     sets[1:] += own_weight * sets[:-1]
     priors: Floats = np.log((1 - one_more) * one_more ** (size - 1) / np.maximum(sets, 1))
     return priors
