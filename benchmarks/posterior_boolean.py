@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 import lagwire
+from benchmarks.tables import header, row
 from benchmarks.timing import best_time
 from lagwire import datasets, simulation
 from lagwire.core.minimise import from_table
@@ -18,17 +19,6 @@ from lagwire.methods.common.quiet import quiet_notes
 
 HELD_OUT = ("014", "032", "049", "068")
 TUNED_ON = ("003", "009", "020", "026", "040", "045", "055", "061")
-
-
-def row(*cells):
-    texts = (f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in cells)
-    print("|", " | ".join(texts), "|", flush=True)
-
-
-def header(*names):
-    print()
-    row(*names)
-    row(*["---"] * len(names))
 
 
 def nested(bits, random):
@@ -140,7 +130,7 @@ def accuracy():
             pooled.append(
                 network.edges.merge(model.edges[["source", "target"]], "left", indicator=True)
             )
-        row(label, *(f"{mean:.3f}" for mean in np.mean(results, axis=0)))
+        row(label, *np.mean(results, axis=0), digits=3)
 
     edges = pd.concat(pooled)
     header("Probability", "Edges", "Mean probability", "True")

@@ -122,6 +122,7 @@ def test_prior_knowledge_is_obeyed():
     assert network.edges.query("target == 'F' or (source == 'A' and target == 'B')").empty
     assert network.adjacency().sum().max() <= 2 + 1e-6
     assert network.model.rules["F"] == "F"
+    assert set(network.model.edges.query("target == 'A'")["source"]) == {"E", "G"}
 
 
 def test_a_knocked_out_variable_is_not_blamed_on_its_rule():

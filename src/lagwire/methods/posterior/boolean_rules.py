@@ -18,6 +18,7 @@ from lagwire.methods.posterior.rules_tables import Regulators, Steps
 
 # Large data get fewer rounds.
 _MOST_ROUNDS, _FEWEST_ROUNDS, _STATES_DRAWN = 24, 3, 4_000_000
+_MOST_GAIN = 600
 
 
 def likeliest_tables(job: Job, knowledge: Knowledge, steps: Steps, regulators: Regulators) -> Flags:
@@ -41,9 +42,16 @@ def _fit(shared: tuple[Readings, Regulators, Ints, int], chunk: Ints) -> Flags:
     drawn = [supposed.advance(readings, uses, inputs, sums, generator).gains for _ in range(rounds)]
     gains = np.mean(drawn[rounds // 3 :], axis=0)
     choices = np.full((len(gains), gains.shape[2] + 1), LIKELIEST)
-    rules = supposed.rules(gains, inputs, choices, sums)
-    # A Boolean rule has no mixed cells.
-    tables: Flags = np.where(
-        rules.is_free[:, None], gains[:, ON] > gains[:, OFF], rules.outputs == ON
-    )
+    is_free = supposed.rules(gains, inputs, choices, sums).is_free
+    free = gains[:, ON] > gains[:, OFF]
+
+    # A free table may ignore a regulator, but a nested rule never does. Scaled down, the gains
+    # of a rule that fits badly do not underflow.
+    gains /= np.maximum(np.abs(gains).sum(axis=(1, 2), keepdims=True) / _MOST_GAIN, 1)
+    nested = replace(supposed, free_tables=0.0).rules(gains, inputs, choices, sums).outputs == ON
+    cells = np.arange(free.shape[1])
+    for slot in range(regulators.sources.shape[1]):
+        acts = (free != free[:, cells ^ 1 << slot]) & (cells < 2 ** inputs[:, None])
+        is_free &= acts.any(axis=1) | (inputs <= slot)
+    tables: Flags = np.where(is_free[:, None], free, nested)
     return tables
