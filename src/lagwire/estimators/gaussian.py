@@ -43,11 +43,14 @@ class Regression(NamedTuple):
 def regression(columns: Singles, fixed: int, count: float, slots: int) -> Regression:
     width = columns.shape[1]
     squares = np.einsum("ij,ij->j", columns, columns).astype(np.float64)
+    # Where the target moves in rare jumps, chance coincidences are commoner than a Gaussian's.
+    skew = np.sum(columns[:, 0].astype(np.float64) ** 3) / (squares[0] + 1e-30) ** 1.5
+    temper = TEMPER / (1 + skew**2 * np.sqrt(count))
     rows = min(width, _CACHED_ROWS)
     return Regression(
         columns,
         fixed,
-        TEMPER * max(count - fixed, 0) / 2,
+        temper * max(count - fixed, 0) / 2,
         MISFIT,
         np.array(RIDGES),
         squares,

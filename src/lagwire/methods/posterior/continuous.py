@@ -1,6 +1,8 @@
 """`posterior` on continuous data: rounds of search, each learning the priors of the next."""
 
-from typing import Any
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,18 +19,37 @@ from lagwire.methods.posterior.target import Round, search_targets
 
 MAX_LAG = 3
 MAX_REGULATORS = 10
-# Chains per target in each round.
-CHAINS = (1, 1, 1, 4)
-# Small data can afford more.
-SMALL_CHAINS = (2, 2, 2, 2, 2, 10)
-_SMALL_CELLS = 15_000_000
-_CHUNK_CELLS = 3_000_000
-# Up to SEARCHED_IN_FULL candidates, none is screened out.
-SEARCHED_IN_FULL = 100
-KEPT_CANDIDATES = 48
+
+
+class Effort(NamedTuple):
+    chains: tuple[int, ...]  # per target, in each round
+    candidates: int  # per target; screening leaves out the rest
+
+
+# By the most readings (targets x rows) that get this much: smaller data can afford more.
+EFFORTS = {
+    16_000: Effort((2, 2, 2, 2, 2, 12), 100),
+    100_000: Effort((1, 1, 1, 2, 8), 100),
+    1_500_000: Effort((1, 1, 1, 4), 100),
+    math.inf: Effort((1, 1, 1, 4), 48),
+}
 KEPT_STEPS = 80
-# In very long series a target's columns are limited to this many numbers. Screening is sure there.
-_MOST_CELLS = 12_000_000
+# Limits on the numbers in one target's columns, and in a chunk's. The first binds only in very
+# long series, where screening is sure.
+_TARGET_CELLS = 12_000_000
+_CHUNK_CELLS = 3_000_000
+# Roughly, a target's columns that are no candidate's form.
+_OTHER_COLUMNS = 150
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The size of the search. It depends on the shape of the data alone."""
+
+    chains: tuple[int, ...]
+    candidates: int
+    steps: int
+    chunk: int
 
 
 def continuous_links(
@@ -39,10 +60,9 @@ def continuous_links(
     sources = twins.representatives
     most = min(max_regulators or max(MAX_REGULATORS, knowledge.most_required), len(sources))
     lag = max(1, job.usable_lag(max_lag) if max_lag else min(MAX_LAG, max(job.data.lengths) - 1))
-    kept = _kept(job, len(sources), len(list_forms(lag)), most)
-    _require(job, len(knowledge.targets), len(sources), len(list_forms(lag)), kept[0])
+    plan = _plan(job, len(knowledge.targets), len(sources), len(list_forms(lag)), most)
     material = lay_out(job.data, knowledge.knocked_out, lag)
-    found = _rounds(job, twins.kept_apart(knowledge), material, sources, kept, most)
+    found = _rounds(job, twins.kept_apart(knowledge), material, sources, plan, most)
     beliefs = learn(material, found, len(sources))
     targets = knowledge.targets
     parts = [
@@ -60,25 +80,24 @@ def continuous_links(
     return parts, {"targets": pd.DataFrame(learnt)}
 
 
-def _kept(job: Job, candidates: int, forms: int, max_regulators: int) -> tuple[int, int]:
-    """How many candidates and how many unrecorded steps each target's search is given."""
-    columns = _MOST_CELLS // len(job.data.values)
-    usual = candidates if candidates <= SEARCHED_IN_FULL else KEPT_CANDIDATES
-    steps = max(KEPT_STEPS, 2 * len(job.data.lengths))
-    return max(min(usual, columns // forms), max_regulators), min(steps, 8 + columns // 16)
-
-
-def _require(job: Job, targets: int, candidates: int, forms: int, kept: int) -> None:
+def _plan(job: Job, targets: int, sources: int, forms: int, max_regulators: int) -> Plan:
+    """Size the search, and refuse one that cannot finish."""
     rows = len(job.data.values)
-    columns = kept * forms + 150
-    searching = 6e-3 + columns * (8e-6 + 2e-8 * rows)
-    screening = candidates * forms * (1e-8 + 2e-10 * rows)
-    working = rows * columns * 16 * job.runner.threads
+    effort = next(effort for most, effort in EFFORTS.items() if targets * rows <= most)
+    room = _TARGET_CELLS // rows
+    candidates = min(sources, max(min(effort.candidates, room // forms), max_regulators))
+    steps = min(max(KEPT_STEPS, 2 * len(job.data.lengths)), 8 + room // 16)
+    columns = candidates * forms + _OTHER_COLUMNS
+    chunk = max(1, min(32, _CHUNK_CELLS // (rows * columns), -(-targets // 4)))
+    searching = sum(effort.chains) * columns * (1e-6 + 1.5e-9 * rows)
+    screening = sources * forms * (1e-8 + 1e-10 * rows)
+    working = chunk * rows * columns * 12 * job.runner.threads
     job.require(
         core_seconds=targets * (searching + screening),
-        memory=3e8 + rows * (candidates * (4 * forms + 60) + targets * 60) + working,
-        remedy="List the possible regulators with --regulators, keep fewer variables with --most-variable",
+        memory=3e8 + rows * (sources * (4 * forms + 60) + targets * 60) + working,
+        remedy="List the possible regulators with --regulators, use --most-variable",
     )
+    return Plan(effort.chains, candidates, steps, chunk)
 
 
 def _rounds(
@@ -86,16 +105,12 @@ def _rounds(
     knowledge: Knowledge,
     material: Material,
     sources: Ints,
-    kept: tuple[int, int],
+    plan: Plan,
     max_regulators: int,
 ) -> Findings:
     found: Findings = {}
     forms = np.empty((len(material.elapsed), len(sources), len(material.forms)), dtype=np.float32)
-    targets, cells = len(knowledge.targets), len(forms) * (kept[0] * len(material.forms) + 150)
-    chunk = max(1, min(32, _CHUNK_CELLS // cells, -(-targets // 4)))
-    is_small = targets * cells <= _SMALL_CELLS
-    schedule = SMALL_CHAINS if is_small else CHAINS
-    for number, chains in enumerate(schedule):
+    for number, chains in enumerate(plan.chains):
         denoised = _denoised(job, knowledge, material, found)[:, sources]
         # In place, because in long series these are most of the memory.
         evaluate_forms(
@@ -110,16 +125,17 @@ def _rounds(
             beliefs,
             found,
             seeds,
-            *kept,
+            plan.candidates,
+            plan.steps,
             max_regulators,
             chains,
         )
         parts = job.map(
             search_targets,
             this,
-            chunk=chunk,
+            chunk=plan.chunk,
             over=knowledge.targets,
-            label=f"posterior, round {number + 1} of {len(schedule)}",
+            label=f"posterior, round {number + 1} of {len(plan.chains)}",
         )
         found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     return found

@@ -61,8 +61,10 @@ def fixed(readings: Readings) -> Block:
 
 
 def own_past(material: Material, readings: Readings) -> Block:
-    pasts = [delayed(readings.values.T, material.elapsed, lag).T for lag in OWN_LAGS]
-    return Block(np.stack(pasts, axis=2))
+    """The target's own latest changes, which carry a smooth or oscillating course onward."""
+    last, *older = (delayed(readings.values.T, material.elapsed, lag).T for lag in (1, *OWN_LAGS))
+    changes = last[..., None] - np.stack(older, axis=2)
+    return Block(changes / (changes.std(axis=1, keepdims=True) + 1e-6))
 
 
 def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:

@@ -13,8 +13,9 @@ from lagwire.core.series import TimeSeries
 from lagwire.methods.common.links import Links
 from lagwire.methods.posterior.knowledge import Knowledge
 
-# Rivals for one target correlate this well, and none has this share of their joint probability.
+# Rivals for one target correlate this well, are this likely together, and none has this share.
 _ALIKE = 0.9
+_JOINT = 0.9
 _CLEAR_WINNER = 0.8
 
 
@@ -88,7 +89,7 @@ def find_groups(data: TimeSeries, knowledge: Knowledge, edges: list[Links]) -> l
     for part in edges:
         likely = (part["score"] > 0.02) & (part["score"] < _CLEAR_WINNER)
         targets, sources, scores = (part[name][likely] for name in ("target", "source", "score"))
-        for target in np.flatnonzero(np.bincount(targets, scores) > 0.7):
+        for target in np.flatnonzero(np.bincount(targets, scores) > _JOINT):
             found += _rivals(data, sources[targets == target], scores[targets == target])
     group_of: dict[int, frozenset[int]] = {}
     for members in found:
@@ -102,7 +103,8 @@ def _rivals(data: TimeSeries, sources: Ints, scores: Floats) -> list[set[int]]:
     alike = np.abs(shapes.T @ shapes) > _ALIKE * len(shapes)
     joint, top = alike @ scores, (alike * scores).max(axis=1)
     return [
-        set(sources[row].tolist()) for row in alike[(joint > 0.7) & (top < _CLEAR_WINNER * joint)]
+        set(sources[row].tolist())
+        for row in alike[(joint > _JOINT) & (top < _CLEAR_WINNER * joint)]
     ]
 
 

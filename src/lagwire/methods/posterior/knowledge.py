@@ -104,7 +104,9 @@ def _edges(job: Job, prior: pd.DataFrame | None) -> tuple[Ints, Ints, Floats]:
         )
     table = table.astype({"source": str, "target": str})
     given = table["weight"].astype(str).str.strip().str.lower()
-    weights = pd.to_numeric(given.map(lambda word: _WORDS.get(word, word)), errors="coerce")
+    # A comma is a decimal mark, unless it could be separating thousands.
+    written = given.str.replace(r",(?!\d{3}$)", ".", regex=True)
+    weights = pd.to_numeric(written.map(lambda word: _WORDS.get(word, word)), errors="coerce")
     for row in np.flatnonzero(~(weights >= 0))[:1]:
         raise InputError(
             f"Row {row + 1} of the prior has the weight {given.iloc[row]!r}. "

@@ -12,6 +12,7 @@ from lagwire.estimators.kalman import Readings
 
 # How many smooth rises, each that much steeper, span the duration of the series.
 CLOCK = (5, 10, 20)
+CLOCK_POWERS = np.geomspace(0.25, 4, 9)
 MOST_STEP_ENDS = 60
 # Noise that grows with level is in proportion to the level plus this share of the mean.
 LEVEL_OFFSET = 0.3
@@ -76,7 +77,7 @@ def lay_out(data: TimeSeries, knocked_out: Flags, max_lag: int) -> Material:
     since_start = data.times - data.times[np.arange(len(values)) - data.position_of_row]
     progress = since_start[:, None] / since_start.max()
     rises = [np.tanh((progress - np.linspace(0, 1, count)) * count / 2) for count in CLOCK]
-    clock = np.hstack([progress, *rises]).astype(np.float32)
+    clock = np.hstack([progress**CLOCK_POWERS, *rises]).astype(np.float32)
     clock /= clock.std(axis=0)
     return Material(
         fill_gaps(values, data),

@@ -169,8 +169,10 @@ def _uses(design: Design, tally: Tally, candidates: Ints, steps: Ints, ends: int
     by_form = terms["regulators"].reshape(targets, 2, count, -1)
     by_end = np.zeros((targets, ends))
     np.add.at(by_end, (np.arange(targets)[:, None], steps % ends), terms["steps"][:, 0])
+    merit = by_form.sum(axis=1)
+    merit[..., 0] += _WORTH_KEEPING  # Without evidence for another form, the plain last value.
     return {
-        "best_form": by_form.sum(axis=1).argmax(axis=2).astype(np.int16),
+        "best_form": merit.argmax(axis=2).astype(np.int16),
         "forms": by_form.sum(axis=2),
         "step_ends": by_end,
         "clock": terms["clock"].sum(axis=(1, 2)),
