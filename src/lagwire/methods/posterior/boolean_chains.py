@@ -130,9 +130,8 @@ def _advance(
         # together. Sets that are no likelier than none are then dropped.
         is_searching = number <= burn_in // 2
         odds = terms.odds_given(slots) if number else terms.odds
-        sizes = terms.size_priors(
-            readings.usual, SEARCHING if is_searching else _unruled(readings, slots)
-        )
+        unruled = SEARCHING if is_searching else _unruled(readings, slots)
+        sizes = terms.size_priors(readings.usual, unruled)
         uniforms = generator.random((variables, 1, most))
         tally = summed if number >= burn_in else np.zeros_like(summed)
         scene = supposed.scene(readings, _weight(readings, number / burn_in))
@@ -142,16 +141,8 @@ def _advance(
         if number == burn_in // 2:
             slots[rules.evidence + terms.log_prior_odds(slots, readings.usual) < 0] = EMPTY
         if number >= burn_in:
-            drawn.append(
-                vars(
-                    Round(
-                        slots.copy(),
-                        rules.outputs,
-                        supposed.flips,
-                        float(np.median(supposed.holds)),
-                    )
-                )
-            )
+            hold = float(np.median(supposed.holds))
+            drawn.append(vars(Round(slots.copy(), rules.outputs, supposed.flips, hold)))
     return {"slots": slots, **vars(supposed)}, summed, drawn
 
 

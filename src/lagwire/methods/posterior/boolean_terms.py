@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -143,7 +144,7 @@ def _by_size(others: int, own_weight: float, slots: int) -> Floats:
     # With few sources, the prior alone must not make an edge likely.
     one_more = min(_ONE_MORE, others / 10)
     size = np.arange(slots + 1, dtype=np.float64)
-    sets: Floats = np.cumprod(np.r_[1, np.maximum(others - size[:-1], 0) / size[1:]])
+    sets = np.array([math.comb(others, chosen) for chosen in range(slots + 1)], dtype=np.float64)
     sets[1:] += own_weight * sets[:-1]
     priors: Floats = np.log((1 - one_more) * one_more ** (size - 1) / np.maximum(sets, 1))
     return priors
