@@ -1,5 +1,7 @@
 from . import datasets as datasets
+from . import evaluation as evaluation
 from . import figures as figures
+from . import methods as methods
 from . import simulation as simulation
 from .core.model import BooleanModel as BooleanModel
 from .core.network import Network as Network

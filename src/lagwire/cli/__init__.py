@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from cyclopts import App, CycloptsError, Parameter
+from cyclopts import App, CycloptsError, Parameter, UnknownOptionError
 
 import lagwire
 from lagwire.errors import InputError
@@ -48,6 +48,12 @@ def run(arguments: Sequence[str]) -> int:
     logger.addHandler(handler)
     try:
         app(arguments, exit_on_error=False, print_error=False)
+    except UnknownOptionError as error:
+        if arguments[0] == "infer":
+            from lagwire.cli.infer import refuse_other_methods_option
+
+            refuse_other_methods_option(arguments, error.token.value)
+        raise
     finally:
         logger.removeHandler(handler)
     return 0

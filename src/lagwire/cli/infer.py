@@ -9,13 +9,29 @@ from lagwire import methods
 from lagwire.cli.data import DATA_OPTIONS, load_data
 from lagwire.cli.output import Outputs, check_outputs, print_table, say, write_outputs
 from lagwire.cli.signatures import Options, with_options
-from lagwire.errors import counted
+from lagwire.errors import InputError, counted, listing
+from lagwire.options import Count, checked
+
+
+def _method_named(arguments: Sequence[str]) -> str:
+    words = [word for argument in arguments for word in argument.split("=", 1)]
+    return dict(pairwise(words)).get("--method", methods.DEFAULT)
+
+
+def refuse_other_methods_option(arguments: Sequence[str], word: str) -> None:
+    """Say which methods have an option that the chosen one lacks, if any do."""
+    option = word.partition("=")[0]
+    keyword = option.removeprefix("--").removeprefix("no-").replace("-", "_")
+    if owners := [name for name in methods.NAMES if keyword in methods.get(name).options]:
+        raise InputError(
+            f"{_method_named(arguments)} has no option {option}. "
+            f"It belongs to --method {listing(owners, len(owners))}."
+        )
 
 
 def command_for(arguments: Sequence[str]) -> Callable[..., None]:
     """The command, with the options of the method that the arguments name."""
-    words = [word for argument in arguments for word in argument.split("=", 1)]
-    chosen = methods.get(dict(pairwise(words)).get("--method", methods.DEFAULT))
+    chosen = methods.get(_method_named(arguments))
     own = Options(chosen, f"Options of {chosen.name}")
 
     def infer(
@@ -44,8 +60,10 @@ def command_for(arguments: Sequence[str]) -> Callable[..., None]:
         stability
             Rerun on this many resamples, and report how often each edge is selected.
         """
-        check_outputs(output or [], [*data, *options.values()])
-        network = chosen(load_data(data, options), **own.values(options))
+        check_outputs(output or [], [*data, *options.values()], chosen.name)
+        checked("stability", stability, Count | None)
+        given = own.values(options)
+        network = chosen(load_data(data, options), **given)
         if stability is not None:
             network = lagwire.stability(network, resamples=stability, jobs=options.get("jobs"))
         if rules:

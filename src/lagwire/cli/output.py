@@ -30,10 +30,12 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[object]) -> Non
             raise InputError(f"{output} is an input of this command. Give the output another name.")
 
 
-def check_outputs(outputs: Sequence[Path], inputs: Iterable[object]) -> None:
+def check_outputs(
+    outputs: Sequence[Path], inputs: Iterable[object], method: str | None = None
+) -> None:
     """Refuse a network's outputs before the work starts, if any could not be written."""
     for path in outputs:
-        output_format(path)
+        output_format(path, method)
     refuse_overwriting(outputs, inputs)
 
 

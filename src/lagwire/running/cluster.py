@@ -1,12 +1,16 @@
 """The runner's Dask back end."""
 
+import logging
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from lagwire.errors import InputError, import_extra
+
+_MOST_SENDINGS = 10
 
 
 @contextmanager
@@ -33,16 +37,31 @@ def completed(
     """Yield each chunk's number and result as the workers finish it."""
     from distributed import as_completed
 
-    client.wait_for_workers(1)
-    # Wrapped so that Dask sends the data whole, once to each worker, without looking inside.
-    sent = client.scatter(_Parcel(shared), broadcast=True, hash=False)
-    futures = client.map(_run, list(chunks.values()), task=task, parcel=sent, pure=False)
-    numbers = dict(zip(futures, chunks, strict=True))
-    try:
-        for future, result in as_completed(futures, with_results=True, loop=client.loop):
-            yield numbers[future], result
-    finally:
-        client.cancel([*futures, sent])
+    left = dict(chunks)
+    for _ in range(_MOST_SENDINGS):
+        if not left:
+            return
+        if not client.nthreads():
+            logging.getLogger("lagwire").info("Waiting for a worker to join the scheduler.")
+            client.wait_for_workers(1)
+        # Wrapped so that Dask sends the data whole, once to each worker, without looking inside.
+        sent = client.scatter(_Parcel(shared), broadcast=True, hash=False)
+        futures = client.map(_run, list(left.values()), task=task, parcel=sent, pure=False)
+        numbers = dict(zip(futures, left, strict=True))
+        try:
+            for future in as_completed(futures, loop=client.loop):
+                result = future.result()
+                del left[numbers[future]]
+                yield numbers[future], result
+        except CancelledError:
+            pass  # Every worker that held the data has died, so they must be sent again.
+        finally:
+            client.cancel([*futures, sent])
+    if left:
+        raise InputError(
+            "The cluster's workers keep dying. Give them more memory and time, and add "
+            "--checkpoint so that finished work is kept."
+        )
 
 
 class _Parcel:

@@ -1,6 +1,5 @@
 """AND/OR rules for the edges that any method selected."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
@@ -59,11 +58,8 @@ def fit_rules(network: Network) -> Network:
         job.note(f"The rules leave out {counted(unused, 'selected edge')} of no help to them.")
     if (selected["lag"] > 1.5 * job.data.step).any():
         job.note("The rules look one step back, though some selected edges have longer lags.")
-    notes = [note for note in job.notes if note not in network.notes]
-    for note in notes:
-        logging.getLogger("lagwire.notes").warning("%s", note)
     kept = {name: value for name, value in network.details.items() if name != "shuffled_accuracy"}
-    return replace(network, model=model, details=kept | details, notes=(*network.notes, *notes))
+    return replace(network, model=model, details=kept | details, notes=job.announce(network.notes))
 
 
 def _choose(shared: tuple[Transitions, Ints], targets: Ints) -> list[tuple[int, Ints]]:

@@ -119,6 +119,13 @@ class Job:
         if message not in self.notes:
             self.notes.append(message)
 
+    def announce(self, already: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """Log the notes that the user has not `already` had, and return all of them."""
+        new = [note for note in self.notes if note not in already]
+        for note in new:
+            logging.getLogger("lagwire.notes").warning("%s", note)
+        return (*already, *new)
+
     def require(self, *, core_seconds: float, memory: float, remedy: str) -> None:
         """State the cost before the work. `remedy` is a sentence without its full stop."""
         budget.check(core_seconds / self.runner.workers, memory, remedy, force=self.force)
@@ -158,14 +165,12 @@ class Job:
             self.note(f"No edge is selected: {reason}.")
         if model is not None:
             model = BooleanModel({name: model.rules[name] for name in self.original.variables})
-        for note in self.notes:
-            logging.getLogger("lagwire.notes").warning("%s", note)
         return Network(
             edges=edges,
             data=self.original,
             provenance=self.provenance,
             model=model,
             details=dict(details or {}),
-            notes=tuple(self.notes),
+            notes=self.announce(),
             directed=self.directed if directed is None else directed,
         )

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from lagwire.arrays import Flags, Ints
+from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.network import EDGE_COLUMNS
 
 # The edge table's columns as flat arrays, with indices for names and lags in steps.
@@ -54,10 +54,11 @@ def links(
 
 def edge_table(parts: Iterable[Links], variables: Sequence[str], step: float) -> pd.DataFrame:
     """Join the parts, best score first, with names for indices and times for lags."""
+    count = len(variables)
     chunks = list(parts) or [{name: np.empty(0, dtype=np.int64) for name in EDGE_COLUMNS}]
     columns = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
     score, selected = columns["score"].astype(np.float64), columns["selected"].astype(np.bool_)
-    order = np.lexsort((columns["target"], columns["source"], ~selected, -score))
+    order = _best_first(score, (~selected * count + columns["source"]) * count + columns["target"])
     names = pd.array(list(variables), dtype="str")
     table = {name: column[order] for name, column in columns.items()}
     return pd.DataFrame(
@@ -72,3 +73,11 @@ def edge_table(parts: Iterable[Links], variables: Sequence[str], step: float) ->
         },
         copy=False,
     )
+
+
+def _best_first(score: Floats, tie_breaker: Ints) -> Ints:
+    """The order of `np.lexsort`, from two unstable sorts, which NumPy vectorises."""
+    order = np.argsort(-score)
+    ranked = score[order]
+    rank = np.cumsum(np.append(False, ranked[1:] != ranked[:-1]))[: len(order)]
+    return order[np.argsort(rank * (tie_breaker.max(initial=0) + 1) + tie_breaker[order])]

@@ -17,14 +17,14 @@ Findings: TypeAlias = dict[str, NDArray[Any]]
 
 # Terms that a target is expected to have before the first round.
 START_STEPS = 2.0
-START_OTHERS = 0.5
+START_OTHERS = 0.2
 # How many targets those expectations count as, and how many edges each form starts with.
 START_WEIGHT = 2.0
 FORM_WEIGHT = 0.5
 # On top of its owners' odds: a product, a same-time value, a second term of one regulator.
 PRODUCT_ODDS = 0.05
 LOCKSTEP_ODDS = 0.1
-FURTHER_TERM_ODDS = 0.1
+FURTHER_TERM_ODDS = 0.05
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ OWN_LAGS = (2, 3)
 # How well a variable's changes must correlate with the target's for it to count as a leader that
 # acts faster than the sampling, or as a follower.
 LOCKSTEP = 0.7
-FOLLOWER = 0.3
+FOLLOWER = 0.25
 # Taller columns have wider priors: these two sorts of term have large effects.
 STEP_HEIGHT = 3
 LOCKSTEP_SCALE = 10
