@@ -132,6 +132,7 @@ def unrelated():
         "Random walks, ten points": lambda r: noise(r, 10).cumsum(0),
         "Random walks, thirty points": lambda r: noise(r, 30).cumsum(0),
         "Straight trends": lambda r: 5 * time * noise(r, 1) + noise(r) / 2,
+        "Faint straight trends": lambda r: 5 * time * noise(r, 1) + 2 * noise(r),
         "Power-law trends": lambda r: (
             5 * time ** r.uniform(0.3, 3, 100) * noise(r, 1) + noise(r) / 5
         ),

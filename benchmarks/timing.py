@@ -2,7 +2,11 @@
 
 import os
 import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
+from typing import NamedTuple
 
 
 def best_time(job, repeats=3):
@@ -24,3 +28,31 @@ def r_time(setup, job, *, threads, repeats=1):
         ["Rscript", "-"], input=code, env=environment, capture_output=True, text=True, check=True
     )
     return float(done.stdout.split()[-1])
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gibibytes: float
+
+
+# A child starts with its parent's peak memory on record, so a small process starts the command.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20)
+"""
+
+
+def command_cost(*arguments, cold=False):
+    """The time and peak memory of a whole `lagwire` command, on Linux."""
+    line = [sys.executable, "-c", _WATCHER, Path(sys.executable).with_name("lagwire")]
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
+    with tempfile.TemporaryDirectory() as empty:
+        environment |= {"NUMBA_CACHE_DIR": empty} if cold else {}
+        done = subprocess.run(
+            [*line, *map(str, arguments)], env=environment, capture_output=True, text=True
+        )
+    if done.returncode:
+        raise RuntimeError(done.stderr)
+    return Cost(*map(float, done.stdout.split()))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lagwire.arrays import Floats, Singles
+from lagwire.arrays import Floats, Ints, Singles
 from lagwire.estimators.jit import kernel
 
 # Half-way points and steepness of the Hill curves, on a variable scaled from 0 to 1.
@@ -71,7 +71,7 @@ def delayed(values: Floats, elapsed: Floats, steps: int) -> Floats:
     start = np.maximum.accumulate(np.where(elapsed == 0, rows, 0))
     clock = np.cumsum(np.where(elapsed == 0, 1, elapsed))
     place = np.clip(np.interp(clock - steps, clock, rows), start, np.maximum(rows - 1, start))
-    earlier = place.astype(np.int64)
+    earlier: Ints = place.astype(np.int64)
     onward = (place - earlier)[:, None]
     if not onward.any():
         return values[earlier]

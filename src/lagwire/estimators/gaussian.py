@@ -102,7 +102,7 @@ def _condition(model: Regression, depth: int, column: int, ridge: float) -> None
 def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> None:
     """Each term's log Bayes factor and coefficient, given the terms in `slots`."""
     variance, covariance = model.left[0], model.left[1]
-    with_target = _gram_row(model, np.int64(0))
+    with_target = _gram_row(model, int(np.int64(0)))  # A literal would be compiled apart.
     width = len(with_target)
     for column in range(width):
         variance[column], covariance[column] = model.squares[column], with_target[column]

@@ -37,7 +37,7 @@ def learn_rates(sources: Ints, factors: Floats, rest: Floats, candidates: int) -
     fit = np.log(_softmax(evidence) @ shapes.T + 1e-300).sum(axis=0)
     # Beforehand, a target is expected to have about one regulator that the data can show.
     belief = -(np.log(shapes @ grid * candidates) ** 2) / 2
-    return evidence + np.log(_softmax(fit + belief) @ shapes + 1e-300)  # type: ignore[no-any-return]
+    return evidence + np.log(_softmax(fit + belief) @ shapes + 1e-300)
 
 
 def prior_odds(log_weights: Floats, candidates: int, own_factors: Floats | None = None) -> Floats:
@@ -46,7 +46,7 @@ def prior_odds(log_weights: Floats, candidates: int, own_factors: Floats | None 
     if own_factors is not None:
         log_weights = log_weights - _evidence(grid, own_factors[..., None])
     rate = _softmax(log_weights) @ grid
-    return rate / (1 - rate)  # type: ignore[no-any-return]
+    return rate / (1 - rate)
 
 
 def _rates(candidates: int) -> Floats:

@@ -50,7 +50,8 @@ def outlier_inflation(innovations: Singles, counts: Floats) -> Floats:
     for _ in range(4):
         variance = np.minimum(squares, limit).sum(axis=1) / np.maximum(counts, 1)
         limit = OUTLIER**2 * variance[:, None] + 1e-30
-    return np.maximum(squares / limit, 1)
+    inflation: Floats = np.maximum(squares / limit, 1)
+    return inflation
 
 
 @vector_kernel

@@ -18,7 +18,7 @@ def exp(x: float) -> float:
     tail = 1 / 24 + r * (1 / 120 + r * (1 / 720 + r / 5040))
     series = 1 + r * (1 + r * (1 / 2 + r * (1 / 6 + r * tail)))
     scale = np.int64((np.int64(twos) + 1023) << _MANTISSA_BITS).view(np.float64)
-    return series * scale if x > -700.0 else 0.0  # type: ignore[no-any-return]
+    return series * scale if x > -700.0 else 0.0
 
 
 @vector_kernel
@@ -30,4 +30,4 @@ def log(x: float) -> float:
     s = (near_one - 1) / (near_one + 1)
     z = s * s
     series = 2 * s * (1 + z * (1 / 3 + z * (1 / 5 + z * (1 / 7 + z / 9))))
-    return twos * _LN2 + series  # type: ignore[no-any-return]
+    return twos * _LN2 + series

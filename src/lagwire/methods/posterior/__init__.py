@@ -1,12 +1,13 @@
 """The default method: each edge's probability, averaged over sets of regulators."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 
 from lagwire.core.network import Network
 from lagwire.errors import InputError, counted
 from lagwire.methods.common.job import Job
+from lagwire.methods.common.links import Links
 from lagwire.methods.common.method import Record, method
 from lagwire.methods.posterior import rules
 from lagwire.methods.posterior.boolean import boolean_links
@@ -61,7 +62,9 @@ def posterior(
             f"The prior requires {counted(knowledge.most_required, 'regulator')} of one target. "
             "Raise --max-regulators to that number."
         )
-    edges, details, groups = [], {}, []
+    edges: list[Links] = []
+    details: dict[str, Any] = {}
+    groups = []
     if len(knowledge.targets) and knowledge.candidates.any():
         estimate = boolean_links if job.data.is_binary else continuous_links
         edges, details = estimate(job, knowledge, max_regulators=max_regulators, max_lag=max_lag)

@@ -17,7 +17,8 @@ Findings: TypeAlias = dict[str, NDArray[Any]]
 
 # Terms that a target is expected to have before the first round.
 START_STEPS = 2.0
-START_OTHERS = 0.2
+START_TRENDS = 0.5
+START_OWN_PAST = 0.2
 # How many targets those expectations count as, and how many edges each form starts with.
 START_WEIGHT = 2.0
 FORM_WEIGHT = 0.5
@@ -33,7 +34,7 @@ class Beliefs:
     rates: Floats | None  # candidates x rates, from `hubs.learn_rates`
     forms: Floats  # widths x forms, summing to 1
     step_ends: Floats  # the odds of one series' step, at each end
-    clock: float
+    clock: Floats  # per curve, so that a common trend outweighs any variable that follows it
     own_past: float
 
     def regulator_odds(self, candidates: Ints, earlier: Findings) -> Floats:
@@ -79,12 +80,13 @@ def learn(material: Material, found: Findings, candidates: int) -> Beliefs:
         rates = hubs.learn_rates(found["candidates"], found["factor"], found["rest"], candidates)
         odds = hubs.prior_odds(rates, candidates)
     series, ends = material.step_stops.shape
+    curves = material.clock.shape[1]
     forms = total("forms") + np.full((2, len(material.forms)), FORM_WEIGHT)
     return Beliefs(
         odds,
         rates,
         forms / forms.sum(),
         np.full(ends, per_target("step_ends", START_STEPS / ends) / series),
-        per_target("clock", START_OTHERS) / (2 * material.clock.shape[1]),
-        per_target("own_past", START_OTHERS) / (2 * len(OWN_LAGS)),
+        np.full(curves, per_target("clock", START_TRENDS / curves)) / 2,
+        per_target("own_past", START_OWN_PAST) / (2 * len(OWN_LAGS)),
     )

@@ -75,7 +75,7 @@ def continuous_links(
         "target": job.names(targets),
         "memory": found["noise"][:, 0],
         "reading_noise": found["noise"][:, 1],
-        "hidden_inputs": found["step_ends"].sum(axis=1) + found["clock"],
+        "hidden_inputs": (found["step_ends"].sum(axis=1) + found["clock"].sum(axis=1)).round(2),
     }
     return parts, {"targets": pd.DataFrame(learnt)}
 
@@ -160,7 +160,8 @@ def _links(
     sign, delay = np.zeros(score.shape, dtype=np.int8), np.ones(score.shape, dtype=np.int16)
     for column, name in ((score, "probability"), (sign, "sign"), (delay, "delay")):
         np.put_along_axis(column, found["candidates"], found[name], axis=1)
-    score = twins.shared(score)
+    # Freshly compiled and cached machine code can differ in the last bit.
+    score = twins.shared(score).round(8)
     return links(
         targets,
         known > -np.inf,

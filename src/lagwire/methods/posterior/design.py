@@ -25,7 +25,7 @@ LOCKSTEP_SCALE = 10
 class Block(NamedTuple):
     """Columns of one sort. Owners are places among the target's candidates; -1 is nobody."""
 
-    columns: Singles | Floats
+    columns: Singles
     first_owner: Ints | int = -1
     second_owner: Ints | int = -1
     delay: Ints | int = 0
@@ -72,8 +72,8 @@ def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
 
     Of two variables that move together, the leader is the one ahead in the direction of travel.
     """
-    values = material.standard.take(np.column_stack([variables, targets]), axis=1)
-    values = values.astype(np.float32).transpose(1, 0, 2)
+    columns = np.column_stack([variables, targets])
+    values = material.standard.take(columns, axis=1).astype(np.float32).transpose(1, 0, 2)
     seen = material.seen[:, targets].T
     changes, levels = np.diff(values, axis=1), values[:, 1:] + values[:, :-1]
     changes *= ((material.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1])[..., None]
@@ -118,7 +118,11 @@ def lockstep(material: Material, variables: Ints, leads: Floats) -> Block:
     """The same-time value of the closest leader. That of any partner would fit, cause or not."""
     nearest = leads.argmax(axis=1, keepdims=True)
     values = material.standard[:, np.take_along_axis(variables, nearest, axis=1)].transpose(1, 0, 2)
-    return Block(LOCKSTEP_SCALE * values, nearest, offered=leads.max(axis=1)[:, None] > LOCKSTEP)
+    return Block(
+        LOCKSTEP_SCALE * values.astype(np.float32),
+        nearest,
+        offered=leads.max(axis=1)[:, None] > LOCKSTEP,
+    )
 
 
 def steps(material: Material, chosen: Ints) -> Block:

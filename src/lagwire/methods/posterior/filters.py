@@ -51,7 +51,7 @@ class Filters:
         unit = left / (np.linalg.norm(left, axis=1, keepdims=True) + 1e-20)
         return unit.astype(np.float32), (left * reading_error).astype(np.float32)
 
-    def choose_noise(self, columns: Singles | Floats, slots: Ints) -> None:
+    def choose_noise(self, columns: Singles, slots: Ints) -> None:
         """Give each target the noise model that best suits the terms in its slots."""
         evidence = np.empty((len(slots), len(kalman.NOISE_MODELS)))
         for target, terms in enumerate(slots.tolist()):

@@ -43,7 +43,7 @@ class Twins:
         direction = np.zeros(len(data.variables), dtype=np.int8)
         sets: dict[object, int] = {}
         # What the user knows about a variable tells it apart.
-        special = knowledge.knocked_out.any(axis=0)
+        special = knowledge.knocked_out.sum(axis=0) > 0
         special[knowledge.edge_sources] = True
         candidates = np.flatnonzero(knowledge.candidates)
         for variable in candidates:

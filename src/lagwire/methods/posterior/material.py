@@ -12,6 +12,7 @@ from lagwire.estimators.kalman import Readings
 
 # How many smooth rises, each that much steeper, span the duration of the series.
 CLOCK = (5, 10, 20)
+CLOCK_HEIGHT = 2
 CLOCK_POWERS = np.geomspace(0.25, 4, 9)
 MOST_STEP_ENDS = 60
 # Noise that grows with level is in proportion to the level plus this share of the mean.
@@ -35,7 +36,7 @@ class Material:
     elapsed
         Median steps since the row before; 0 where a series starts.
     clock
-        Rows x smooth rises in the time since the series began, which stand in for unrecorded trends.
+        Rows x smooth curves of the time since a series began. They stand for unrecorded trends.
     step_starts, step_stops
         Series x ends: the rows of an unrecorded input that acts from the start up to that end.
     """
@@ -78,7 +79,7 @@ def lay_out(data: TimeSeries, knocked_out: Flags, max_lag: int) -> Material:
     progress = since_start[:, None] / since_start.max()
     rises = [np.tanh((progress - np.linspace(0, 1, count)) * count / 2) for count in CLOCK]
     clock = np.hstack([progress**CLOCK_POWERS, *rises]).astype(np.float32)
-    clock /= clock.std(axis=0)
+    clock *= CLOCK_HEIGHT / clock.std(axis=0)
     return Material(
         fill_gaps(values, data),
         seen,

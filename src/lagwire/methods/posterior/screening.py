@@ -26,7 +26,7 @@ def candidate_promise(residuals: Singles, forms: Singles, beliefs: Beliefs) -> F
     promise = np.full((len(residuals), candidates), -np.inf, dtype=np.float32)
     for form, weight in enumerate(np.log(beliefs.forms.sum(axis=0)).tolist()):
         np.maximum(promise, scores[:, :, form] / 2 + weight, out=promise)
-    return promise + np.log(beliefs.regulators)
+    return np.log(beliefs.regulators) + promise.astype(np.float64)
 
 
 def step_promise(residuals: Singles, material: Material, beliefs: Beliefs) -> Floats:

@@ -142,7 +142,7 @@ def _edges(design: Design, tally: Tally, log_odds: Floats) -> Findings:
         owners = design.owners[:, side] % (count + 1) + np.arange(targets)[:, None] * (count + 1)
         cells = (owners * size + bins).ravel()
         totals = np.bincount(cells, values.ravel(), targets * (count + 1) * size)
-        return totals.reshape(targets, count + 1, size)[:, :count]
+        return totals.reshape(targets, count + 1, size)[:, :count].astype(np.float64)
 
     chances, effects = (of.reshape(targets, 2, -1).sum(axis=1) for of in (tally.term, tally.effect))
     lags = int(design.delays.max()) + 1
@@ -175,6 +175,6 @@ def _uses(design: Design, tally: Tally, candidates: Ints, steps: Ints, ends: int
         "best_form": merit.argmax(axis=2).astype(np.int16),
         "forms": by_form.sum(axis=2),
         "step_ends": by_end,
-        "clock": terms["clock"].sum(axis=(1, 2)),
+        "clock": terms["clock"].sum(axis=1),
         "own_past": terms["own_past"].sum(axis=(1, 2)),
     }

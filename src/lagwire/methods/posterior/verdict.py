@@ -32,6 +32,6 @@ def give_verdict(job: Job, groups: list[list[str]]) -> str:
     if groups:
         return "no single variable is more likely than not to be a regulator"
     return (
-        f"with {evidence}, a regulator that by itself explains about {max(needed, 0.01):.0%} of its "
-        "target's changes would have shown, and none did"
+        f"with {evidence}, a regulator that by itself explains about {max(needed, 0.01):.0%} of "
+        "its target's changes would have shown, and none did"
     )
