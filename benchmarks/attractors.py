@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import lagwire
+from benchmarks.tables import header, row
 from benchmarks.timing import best_time
 from lagwire.dynamics.circuit import feedback_core
 from lagwire.formats import save_model
@@ -43,19 +44,14 @@ def compare(path, model):
 
 def main():
     sizes = "Model", "Variables", "In feedback", "Attractors"
-    print_row(*sizes, "Same basins", "BoolNet, s", "lagwire, s", "Ratio")
-    print_row(*["---"] * 8)
+    header(*sizes, "Same basins", "BoolNet, s", "lagwire, s", "Ratio")
     with tempfile.TemporaryDirectory() as folder:
         for path in model_files(Path(folder)):
             model = lagwire.read_model(path)
             if len(model.variables) <= MOST_VARIABLES and (
                 "--all" in sys.argv or len(lagwire.attractors(model)) < 1000
             ):
-                print_row(path.stem, *compare(path, model))
-
-
-def print_row(*cells):
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
+                row(path.stem, *compare(path, model))
 
 
 if __name__ == "__main__":

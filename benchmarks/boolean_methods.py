@@ -3,39 +3,23 @@
 The E. coli series needs the public data: set LAGWIRE_DATA, or let lagwire download it.
 """
 
-import resource
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import lagwire
+from benchmarks.tables import header, row
 from benchmarks.timing import best_time, r_time
 from lagwire.methods.common.quiet import quiet_notes
 from tests.methods.boolean_data import f1, planted
-
-
-def row(*cells):
-    print("|", " | ".join(cells), "|", flush=True)
 
 
 def mibni_speed():
     ecoli = lagwire.datasets.load("ecoli_gnw_64_1").data
     seconds = best_time(lambda: lagwire.mibni(ecoli, jobs=2))
     row("mibni, E. coli, 64 x 560, K = 10, two threads", f"{seconds:.3f} s", "0.2 s")
-    # No rule fits noise exactly, so every gene runs through all ten sizes.
-    noise = lagwire.TimeSeries(np.random.default_rng(0).normal(size=(200, 5000)))
-    start = time.perf_counter()
-    lagwire.mibni(noise, jobs=2)
-    seconds = time.perf_counter() - start
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
-    row(
-        "mibni, 5,000 x 200 of noise, K = 10, two threads",
-        f"{seconds:.1f} s, {peak:.2f} GiB",
-        "60 s, 1 GiB",
-    )
 
 
 def beside_boolnet():
@@ -69,8 +53,7 @@ def planted_networks():
 
 
 if __name__ == "__main__":
-    row("Job", "Measured", "Target")
-    row("---", "---", "---")
+    header("Job", "Measured", "Target")
     with quiet_notes():
         mibni_speed()
         beside_boolnet()

@@ -1,11 +1,10 @@
-"""The information methods beside parmigene, on equal threads, and then at scale.
+"""The information methods beside parmigene, on equal threads.
 
 B7 is public data: set LAGWIRE_DATA to their folder, or let it download.
 """
 
 import logging
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -15,13 +14,12 @@ from benchmarks.timing import best_time, r_time
 from lagwire.running.runner import available_cores
 
 
-def lagged_process(rows, variables, gaps=0.0):
+def lagged_process(rows, variables):
     random = np.random.default_rng(0)
     values = random.normal(size=(rows, variables))
     parents = random.integers(variables, size=variables)
     for row in range(1, rows):
         values[row] += 0.5 * values[row - 1] + 0.3 * values[row - 1, parents]
-    values[random.random(values.shape) < gaps] = np.nan
     return values
 
 
@@ -70,24 +68,6 @@ def side_by_side():
     compare(job, "3x", lagged_process(200, 300), "knnmi.all(m)", 1, "clr", estimator="neighbours")
 
 
-def at_scale():
-    print("\n| Method | Variables x time points | Missing | Time in process |\n" + "|---" * 4 + "|")
-    for method, variables, rows, gaps in (
-        ("mider", 5000, 200, 0),
-        ("mider", 50, 100_000, 0),
-        ("mider", 2000, 75, 0),
-        ("mider", 2000, 75, 0.06),
-        ("clr", 10_000, 200, 0),
-        ("aracne", 10_000, 200, 0),
-    ):
-        data = lagwire.TimeSeries(lagged_process(rows, variables, gaps))
-        start = time.perf_counter()
-        lagwire.infer(data, method)
-        seconds = time.perf_counter() - start
-        print(f"| {method} | {variables:,} x {rows:,} | {gaps:.0%} | {seconds:.1f} s |", flush=True)
-
-
 if __name__ == "__main__":
     logging.disable(logging.WARNING)
     side_by_side()
-    at_scale()

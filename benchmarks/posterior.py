@@ -133,6 +133,9 @@ def unrelated():
         "Random walks, thirty points": lambda r: noise(r, 30).cumsum(0),
         "Straight trends": lambda r: 5 * time * noise(r, 1) + noise(r) / 2,
         "Faint straight trends": lambda r: 5 * time * noise(r, 1) + 2 * noise(r),
+        "Trends that differ among five series": lambda r: (
+            5 * np.tile(time[::5], (5, 1)) * noise(r, 5).repeat(20, 0) + noise(r) / 2
+        ),
         "Power-law trends": lambda r: (
             5 * time ** r.uniform(0.3, 3, 100) * noise(r, 1) + noise(r) / 5
         ),
@@ -141,7 +144,9 @@ def unrelated():
         "Counts, nine in ten zero": lambda r: r.poisson(0.1, (100, 100)),
         "Random walks of random walks": lambda r: noise(r).cumsum(0).cumsum(0),
     }.items():
-        sets = (lagwire.TimeSeries(draw(np.random.default_rng(seed))) for seed in FRESH)
+        lengths = [20] * 5 if "five series" in label else None
+        draws = (draw(np.random.default_rng(seed)) for seed in FRESH)
+        sets = (lagwire.TimeSeries(values, lengths=lengths) for values in draws)
         row(label, ", ".join(str(len(lagwire.infer(data).selected)) for data in sets))
 
 

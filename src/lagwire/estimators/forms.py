@@ -26,31 +26,39 @@ def list_forms(max_lag: int) -> list[Form]:
     return lagged + [form for form in smoothed if form.delay <= max_lag]
 
 
-def evaluate_forms(
-    forms: list[Form], raw: Floats, denoised: Floats, elapsed: Floats, out: Singles
-) -> None:
-    """Fill rows x variables x forms with what may drive the step into each row, standardised."""
-    stepped = elapsed > 0
-    timing, unit = None, raw
+def fill_lagged(forms: list[Form], values: Singles, elapsed: Floats, out: Singles) -> None:
+    """Enter the plain lags in rows x variables x forms: what may drive the step into each row."""
+    unit = _unit(values)
     for number, form in enumerate(forms):
-        if timing != (form.delay, form.smoothing):
-            timing = (form.delay, form.smoothing)
-            if form.smoothing is None:
-                unit = delayed(_unit(raw), elapsed, form.delay)
-            else:
-                unit = smoothed(_unit(denoised), elapsed, form.smoothing)
-        response = unit.astype(np.float32)
-        if form.curve is not None:
-            response = (response / form.curve[0]) ** form.curve[1]
-            response /= 1 + response
+        if form.smoothing is None:
+            out[:, :, number] = _standard(delayed(unit, elapsed, form.delay), elapsed)
+
+
+def fill_smoothed(forms: list[Form], values: Singles, elapsed: Floats, out: Singles) -> None:
+    """Enter the other forms. Each acts all through the step, so it counts at both its ends."""
+    unit = _unit(values)
+    levels = {new: smoothed(unit, elapsed, new).astype(np.float32) for new in SMOOTHINGS}
+    for number, form in enumerate(forms):
         if form.smoothing is not None:
-            response[1:] += response[:-1]  # A smoothed regulator acts all through the step.
-        response -= response[stepped].mean(axis=0, dtype=np.float64)
-        out[:, :, number] = response / (response[stepped].std(axis=0, dtype=np.float64) + 1e-6)
+            response = levels[form.smoothing].copy()
+            if form.curve is not None:
+                response = (response / form.curve[0]) ** form.curve[1]
+                response /= 1 + response
+            response[1:] += response[:-1]
+            out[:, :, number] = _standard(response, elapsed)
 
 
-def _unit(values: Floats) -> Floats:
-    return (values - values.min(axis=0)) / (np.ptp(values, axis=0) + 1e-300)  # type: ignore[no-any-return]
+def _unit(values: Singles) -> Floats:
+    unit: Floats = np.subtract(values, values.min(axis=0), dtype=np.float64, order="C")
+    unit /= unit.max(axis=0) + 1e-300
+    return unit
+
+
+def _standard(response: Floats | Singles, elapsed: Floats) -> Singles:
+    weights = (elapsed > 0) / np.count_nonzero(elapsed)
+    centred = response - np.einsum("r,rv->v", weights, response)
+    spread = np.sqrt(np.einsum("r,rv,rv->v", weights, centred, centred))
+    return np.divide(centred, spread + 1e-6, dtype=np.float32)  # type: ignore[no-any-return]
 
 
 @kernel

@@ -17,9 +17,11 @@ from lagwire.estimators.vectormath import log
 RIDGES = (0.5, 15.0)
 # No model is exact. Adding this share of the target's variation to every residual keeps further
 # terms from being rewarded for patching the misfit of strong ones. The weight on the count
-# gives back about half of what that takes from weak terms.
-MISFIT = 0.35
-TEMPER = 1.15
+# gives back most of what that takes from weak terms.
+MISFIT = 0.6
+TEMPER = 1.5
+# With ever more rows, the model's own small faults would pass for regulators.
+MOST_COUNT = 10_000
 _CACHED_ROWS = 256
 
 
@@ -45,7 +47,7 @@ def regression(columns: Singles, fixed: int, count: float, slots: int) -> Regres
     squares = np.einsum("ij,ij->j", columns, columns).astype(np.float64)
     # Where the target moves in rare jumps, chance coincidences are commoner than a Gaussian's.
     skew = np.sum(columns[:, 0].astype(np.float64) ** 3) / (squares[0] + 1e-30) ** 1.5
-    temper = TEMPER / (1 + skew**2 * np.sqrt(count))
+    temper = TEMPER / (1 + skew**2 * np.sqrt(count)) / (1 + count / MOST_COUNT)
     rows = min(width, _CACHED_ROWS)
     return Regression(
         columns,

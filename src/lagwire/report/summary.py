@@ -60,9 +60,12 @@ def limits(network: Network) -> list[str]:
     if "held_out_accuracy" in (rules := network.details.get("rules", pd.DataFrame())):
         held_out, unchanged = rules[["held_out_accuracy", "unchanged_accuracy"]].mean()
         if not np.isnan(held_out):
+            is_slow = unchanged > held_out and not network.data.is_binary
             notes.append(
                 f"The on/off rules predict {held_out:.0%} of the steps that they were not fitted "
                 f"to. Guessing that nothing changes predicts {unchanged:.0%}."
+                + " A rule says where a variable is heading, not how soon."
+                * bool(is_slow)
             )
     if not gives_probabilities(network):
         notes.append("The scores rank the edges. They are not probabilities.")

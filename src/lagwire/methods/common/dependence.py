@@ -16,11 +16,13 @@ from lagwire.methods.common.job import Job
 from lagwire.methods.common.lagged import FEWEST_SAMPLES, chunk_size, ratio, tiles
 from lagwire.methods.common.links import Links, allowed_sources, links
 from lagwire.methods.common.pair_estimators import ESTIMATORS, Block, level_for_each, pair_seconds
+from lagwire.running.runner import Runner
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 ROWS_PER_CHUNK = 64
 NOT_BEYOND_CHANCE = "no pair shares more information than chance allows; --alpha 1 skips that test"
+_TILE = 256
 _FEWEST_ROWS = 4
 # Fewer samples give three bins at most, too coarse to rank pairs.
 _ENOUGH_FOR_BINS = 80
@@ -176,23 +178,32 @@ def estimate(
         _estimate_rows, samples, over=np.arange(count), chunk=chunk, label="information"
     )
     matrices = [np.empty((count, count), dtype=part.dtype) for part in parts[0]]
-    while parts:
-        start = (len(parts) - 1) * chunk
-        for matrix, part in zip(matrices, parts.pop(), strict=True):
-            _place(matrix, part, start, mirrored=symmetric)
+    # Touching fresh memory takes as long as the estimates, so this computer's threads share it.
+    pending = dict(zip(range(0, count, chunk), parts, strict=True))
+    parts.clear()
+    Runner(job.runner.threads).map(_place, (matrices, pending), list(pending), "information")
+    for matrix in matrices if symmetric else ():
+        _mirror(matrix)
     forward, sign, significant, lag = matrices
     np.fill_diagonal(forward, 0)
     information = forward if symmetric else np.maximum(forward, forward.T)
     return Dependence(information, forward, sign, significant, lag, job.candidates[among])
 
 
-def _place(matrix: NDArray[Any], part: NDArray[Any], start: int, *, mirrored: bool) -> None:
-    rows = slice(start, start + len(part))
-    matrix[rows, -part.shape[1] :] = part
-    if mirrored:
-        matrix[start:, rows] = part.T
+def _place(shared: tuple[list[NDArray[Any]], dict[int, list[NDArray[Any]]]], start: int) -> None:
+    matrices, pending = shared
+    for matrix, part in zip(matrices, pending.pop(start), strict=True):
+        matrix[start : start + len(part), -part.shape[1] :] = part
+
+
+def _mirror(matrix: NDArray[Any]) -> None:
+    """Copy the upper triangle to the lower, in tiles that stay in the cache."""
+    for start in range(0, len(matrix), _TILE):
+        rows = slice(start, start + _TILE)
+        for left in range(0, start, _TILE):
+            matrix[rows, left : left + _TILE] = matrix[left : left + _TILE, rows].T
         corner = matrix[rows, rows]
-        corner[:] = np.where(np.tri(len(part), dtype=np.bool_), corner, corner.T)
+        corner[:] = np.where(np.tri(len(corner), dtype=np.bool_), corner.T, corner)
 
 
 def _estimate_rows(samples: _Samples, targets: Ints) -> list[NDArray[Any]]:

@@ -81,12 +81,13 @@ def learn(material: Material, found: Findings, candidates: int) -> Beliefs:
         odds = hubs.prior_odds(rates, candidates)
     series, ends = material.step_stops.shape
     curves = material.clock.shape[1]
+    trends = np.full(curves, per_target("clock", START_TRENDS / curves)).clip(max=0.9)
     forms = total("forms") + np.full((2, len(material.forms)), FORM_WEIGHT)
     return Beliefs(
         odds,
         rates,
         forms / forms.sum(),
         np.full(ends, per_target("step_ends", START_STEPS / ends) / series),
-        np.full(curves, per_target("clock", START_TRENDS / curves)) / 2,
+        trends / (1 - trends) / 2,
         per_target("own_past", START_OWN_PAST) / (2 * len(OWN_LAGS)),
     )

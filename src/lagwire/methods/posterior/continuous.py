@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Floats, Ints
-from lagwire.estimators.forms import evaluate_forms, list_forms
+from lagwire.arrays import Ints, Singles
+from lagwire.estimators.forms import fill_lagged, fill_smoothed, list_forms
 from lagwire.methods.common.job import Job
 from lagwire.methods.common.links import Links, links
 from lagwire.methods.posterior.beliefs import Beliefs, Findings, learn
@@ -34,9 +34,10 @@ EFFORTS = {
     math.inf: Effort((1, 1, 1, 4), 48),
 }
 KEPT_STEPS = 80
+_FEWEST_KEPT = 8
 # Limits on the numbers in one target's columns, and in a chunk's. The first binds only in very
 # long series, where screening is sure.
-_TARGET_CELLS = 12_000_000
+_TARGET_CELLS = 9_000_000
 _CHUNK_CELLS = 3_000_000
 # Roughly, a target's columns that are no candidate's form.
 _OTHER_COLUMNS = 150
@@ -60,7 +61,8 @@ def continuous_links(
     sources = twins.representatives
     most = min(max_regulators or max(MAX_REGULATORS, knowledge.most_required), len(sources))
     lag = max(1, job.usable_lag(max_lag) if max_lag else min(MAX_LAG, max(job.data.lengths) - 1))
-    plan = _plan(job, len(knowledge.targets), len(sources), len(list_forms(lag)), most)
+    needed = max_regulators or knowledge.most_required
+    plan = _plan(job, len(knowledge.targets), len(sources), len(list_forms(lag)), needed)
     material = lay_out(job.data, knowledge.knocked_out, lag)
     found = _rounds(job, twins.kept_apart(knowledge), material, sources, plan, most)
     beliefs = learn(material, found, len(sources))
@@ -80,21 +82,21 @@ def continuous_links(
     return parts, {"targets": pd.DataFrame(learnt)}
 
 
-def _plan(job: Job, targets: int, sources: int, forms: int, max_regulators: int) -> Plan:
+def _plan(job: Job, targets: int, sources: int, forms: int, needed: int) -> Plan:
     """Size the search, and refuse one that cannot finish."""
     rows = len(job.data.values)
     effort = next(effort for most, effort in EFFORTS.items() if targets * rows <= most)
     room = _TARGET_CELLS // rows
-    candidates = min(sources, max(min(effort.candidates, room // forms), max_regulators))
+    candidates = min(sources, max(min(effort.candidates, room // forms), needed, _FEWEST_KEPT))
     steps = min(max(KEPT_STEPS, 2 * len(job.data.lengths)), 8 + room // 16)
     columns = candidates * forms + _OTHER_COLUMNS
     chunk = max(1, min(32, _CHUNK_CELLS // (rows * columns), -(-targets // 4)))
-    searching = sum(effort.chains) * columns * (1e-6 + 1.5e-9 * rows)
+    searching = sum(effort.chains) * columns * (7e-7 + 3e-9 * rows)
     screening = sources * forms * (1e-8 + 1e-10 * rows)
-    working = chunk * rows * columns * 12 * job.runner.threads
+    working = chunk * rows * columns * 9 * job.runner.threads
     job.require(
         core_seconds=targets * (searching + screening),
-        memory=3e8 + rows * (sources * (4 * forms + 60) + targets * 60) + working,
+        memory=3e8 + rows * (sources * (4 * forms + 20) + targets * 30) + working,
         remedy="List the possible regulators with --regulators, use --most-variable",
     )
     return Plan(effort.chains, candidates, steps, chunk)
@@ -110,11 +112,14 @@ def _rounds(
 ) -> Findings:
     found: Findings = {}
     forms = np.empty((len(material.elapsed), len(sources), len(material.forms)), dtype=np.float32)
+    fill_lagged(material.forms, material.standard[:, sources], material.elapsed, forms)
     for number, chains in enumerate(plan.chains):
-        denoised = _denoised(job, knowledge, material, found)[:, sources]
         # In place, because in long series these are most of the memory.
-        evaluate_forms(
-            material.forms, material.standard[:, sources], denoised, material.elapsed, forms
+        fill_smoothed(
+            material.forms,
+            _denoised(job, knowledge, material, found)[:, sources],
+            material.elapsed,
+            forms,
         )
         beliefs, seeds = learn(material, found, len(sources)), job.seeds(number)
         this = Round(
@@ -137,16 +142,19 @@ def _rounds(
             over=knowledge.targets,
             label=f"posterior, round {number + 1} of {len(plan.chains)}",
         )
-        found = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        found = {name: np.concatenate([part.pop(name) for part in parts]) for name in [*parts[0]]}
     return found
 
 
-def _denoised(job: Job, knowledge: Knowledge, material: Material, found: Findings) -> Floats:
-    """Each variable's level as its own filter estimates it, given its own regulators."""
+def _denoised(job: Job, knowledge: Knowledge, material: Material, found: Findings) -> Singles:
+    """Each variable's level as its own filter estimates it, given its own regulators.
+
+    Takes the errors of the readings out of `found`, which has no further use for them.
+    """
     if not found:
         return material.standard
     levels = np.where(np.isnan(job.data.values) & ~material.knocked_out, np.nan, material.standard)
-    levels[:, knowledge.targets] -= found["reading_error"].T
+    levels[:, knowledge.targets] -= found.pop("reading_error").T
     return fill_gaps(levels, job.data)
 
 

@@ -73,7 +73,7 @@ def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
     Of two variables that move together, the leader is the one ahead in the direction of travel.
     """
     columns = np.column_stack([variables, targets])
-    values = material.standard.take(columns, axis=1).astype(np.float32).transpose(1, 0, 2)
+    values = material.standard.take(columns, axis=1).transpose(1, 0, 2)
     seen = material.seen[:, targets].T
     changes, levels = np.diff(values, axis=1), values[:, 1:] + values[:, :-1]
     changes *= ((material.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1])[..., None]
@@ -119,7 +119,7 @@ def lockstep(material: Material, variables: Ints, leads: Floats) -> Block:
     nearest = leads.argmax(axis=1, keepdims=True)
     values = material.standard[:, np.take_along_axis(variables, nearest, axis=1)].transpose(1, 0, 2)
     return Block(
-        LOCKSTEP_SCALE * values.astype(np.float32),
+        LOCKSTEP_SCALE * values,
         nearest,
         offered=leads.max(axis=1)[:, None] > LOCKSTEP,
     )

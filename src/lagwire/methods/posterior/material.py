@@ -12,8 +12,10 @@ from lagwire.estimators.kalman import Readings
 
 # How many smooth rises, each that much steeper, span the duration of the series.
 CLOCK = (5, 10, 20)
-CLOCK_HEIGHT = 2
 CLOCK_POWERS = np.geomspace(0.25, 4, 9)
+CLOCK_HEIGHT = 2
+# Up to so many series, each may also drift in its own way.
+MOST_SLOPES = 20
 MOST_STEP_ENDS = 60
 # Noise that grows with level is in proportion to the level plus this share of the mean.
 LEVEL_OFFSET = 0.3
@@ -41,7 +43,7 @@ class Material:
         Series x ends: the rows of an unrecorded input that acts from the start up to that end.
     """
 
-    standard: Floats
+    standard: Singles
     seen: Flags
     knocked_out: Flags
     zero: Floats
@@ -55,9 +57,14 @@ class Material:
         seen, rows = self.seen[:, variables], np.arange(len(self.elapsed))
         starts = self.elapsed == 0
         latest = np.maximum.accumulate(np.where(seen | starts[:, None], rows[:, None], 0))
-        values = np.take_along_axis(np.where(seen, self.standard[:, variables], 0), latest, axis=0)
-        recent = smoothed(np.ascontiguousarray(values), self.elapsed, 0.6)[rows - ~starts]
+        values = np.take_along_axis(
+            np.where(seen, self.standard[:, variables], 0.0), latest, axis=0
+        )
+        recent = smoothed(np.ascontiguousarray(values, np.float64), self.elapsed, 0.6)[
+            rows - ~starts
+        ]
         level = 1 + LEVEL_OFFSET - recent / self.zero[variables]
+        level = level.clip(LEVEL_OFFSET)
         level /= np.exp(np.log(level).mean(axis=0))
         parts = np.broadcast_arrays(values, seen, self.elapsed[:, None], level, 1)
         return Readings(*(np.array(part.T, dtype=np.float64, order="C") for part in parts))
@@ -76,23 +83,19 @@ def lay_out(data: TimeSeries, knocked_out: Flags, max_lag: int) -> Material:
     elapsed = np.zeros(len(values))
     elapsed[data.pairs(1)[1]] = np.round(data.steps / data.step, 9).clip(1e-9)
     since_start = data.times - data.times[np.arange(len(values)) - data.position_of_row]
-    progress = since_start[:, None] / since_start.max()
-    rises = [np.tanh((progress - np.linspace(0, 1, count)) * count / 2) for count in CLOCK]
-    clock = np.hstack([progress**CLOCK_POWERS, *rises]).astype(np.float32)
-    clock *= CLOCK_HEIGHT / clock.std(axis=0)
     return Material(
-        fill_gaps(values, data),
+        fill_gaps(values.astype(np.float32), data),
         seen,
         off,
         zero,
         elapsed,
         list_forms(max_lag),
-        clock,
+        _clock(data, since_start / since_start.max()),
         *_steps(data, since_start / data.step),
     )
 
 
-def fill_gaps(values: Floats, data: TimeSeries) -> Floats:
+def fill_gaps(values: Singles, data: TimeSeries) -> Singles:
     """Interpolate in place within each series. One that is wholly missing is put at the mean."""
     gappy = np.flatnonzero(np.isnan(values).any(axis=0))
     if len(gappy):
@@ -104,6 +107,17 @@ def fill_gaps(values: Floats, data: TimeSeries) -> Floats:
         between = before + (after - before) * (data.times[:, None] - then) / (until - then)
         values[:, gappy] = between.fillna(before).fillna(after).fillna(0)
     return values
+
+
+def _clock(data: TimeSeries, progress: Floats) -> Singles:
+    share = progress.astype(np.float32)[:, None]
+    rises = [np.tanh((share - np.linspace(0, 1, count, dtype="f")) * count / 2) for count in CLOCK]
+    lengths = np.array(data.lengths)
+    sloping = np.flatnonzero((lengths > 2) & (1 < len(lengths) <= MOST_SLOPES))
+    slopes = share * (data.series_of_row[:, None] == sloping)
+    curves = np.hstack([share**CLOCK_POWERS, *rises, slopes], dtype=np.float32)
+    curves *= CLOCK_HEIGHT / (curves.std(axis=0) + 1e-6)
+    return curves
 
 
 def _steps(data: TimeSeries, since_start: Floats) -> tuple[Ints, Ints]:
