@@ -64,8 +64,8 @@ def readers():
         frame = data.to_frame().droplevel("series")
         in_rows = frame.T.rename(columns="{:g}min".format).rename_axis("gene")
         long = frame.melt(var_name="gene", ignore_index=False)
-        cells = anndata.AnnData(data.values, var=pd.DataFrame(index=list(data.variables)))
-        cells.obs["pseudotime"] = data.times
+        with pd.option_context("future.infer_string", False):  # Older anndata writes only these.
+            cells = anndata.AnnData(data.values, obs={"pseudotime": data.times})
         titles = "\t".join(["!Sample_title", *in_rows]) + "\n"
         names = "\t".join(["!Sample_geo_accession", *(f"GSM{n}" for n in range(100))]) + "\n"
         body = in_rows.set_axis(names.split()[1:], axis=1).rename_axis("ID_REF").to_csv(sep="\t")
@@ -80,7 +80,7 @@ def readers():
             "rows.xlsx": in_rows.to_excel,
             "rows.parquet": in_rows.to_parquet,
             "toolbox.mat": partial(scipy.io.savemat, mdict={"x": data.values}),
-            "cells.h5ad": cells.write_h5ad,
+            "cells.h5ad": partial(cells.write_h5ad, convert_strings_to_categoricals=False),
             "series_matrix.txt": lambda name, text=geo: Path(name).write_text(text),
         }.items():
             write(name)

@@ -8,7 +8,7 @@ from lagwire.core.network import Network
 from lagwire.dynamics.wording import verdict
 from lagwire.figures import style
 from lagwire.figures.layout import text_width
-from lagwire.figures.settling import overview
+from lagwire.figures.settling import overview, short_search
 from lagwire.figures.states import STATE_KEY, draw_states
 from lagwire.figures.words import shortened
 
@@ -23,11 +23,9 @@ def attractors(result: dynamics.Attractors | Network | BooleanModel) -> Figure:
     Parameters
     ----------
     result
-        What `lagwire.attractors` found, or rules to search for ten seconds at most.
+        What `lagwire.attractors` found, or rules to search for two seconds at most.
     """
-    found = result
-    if not isinstance(found, dynamics.Attractors):
-        found = dynamics.attractors(found, time_limit=10)
+    found = result if isinstance(result, dynamics.Attractors) else short_search(result)
     names, blocks, caption = overview(found)
     # In cells: each block is as wide as its states or its heading.
     rooms = [max(len(states), max(map(text_width, lines)) / 72 / CELL) for lines, states in blocks]

@@ -6,9 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from lagwire.arrays import Flags
-from lagwire.dynamics import Attractor, Attractors
+from lagwire.core.model import BooleanModel
+from lagwire.core.network import Network
+from lagwire.dynamics import Attractor, Attractors, attractors
+from lagwire.dynamics.study import can_draw
 from lagwire.errors import counted
 
+SECONDS = 2
+DRAWS = 20
+# Past this, drawn models could not be searched in the time.
+MOST_VARIABLES_FOR_DRAWS = 20
 MOST_ATTRACTORS = 6
 MOST_STATES = 24
 MOST_COLUMNS = 36
@@ -24,6 +31,15 @@ class Overview(NamedTuple):
     variables: list[str]
     blocks: list[Block]
     caption: str
+
+
+def short_search(source: Network | BooleanModel) -> Attractors:
+    """A search that keeps nobody waiting for a picture."""
+    if not isinstance(source, Network):
+        return attractors(source, time_limit=SECONDS)
+    few = len(source.variables) <= MOST_VARIABLES_FOR_DRAWS
+    draws = DRAWS if few and can_draw(source) else 0
+    return attractors(source, draws=draws, time_limit=SECONDS, seed=source.provenance.seed)
 
 
 def overview(found: Attractors) -> Overview:

@@ -29,7 +29,7 @@ class Effort(NamedTuple):
 # By the most readings (targets x rows) that get this much: smaller data can afford more.
 EFFORTS = {
     16_000: Effort((2, 2, 2, 2, 2, 12), 100),
-    100_000: Effort((1, 1, 1, 2, 8), 100),
+    50_000: Effort((1, 1, 1, 2, 8), 100),
     1_500_000: Effort((1, 1, 1, 4), 100),
     math.inf: Effort((1, 1, 1, 4), 48),
 }
