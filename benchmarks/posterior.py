@@ -140,6 +140,9 @@ def unrelated():
             5 * time ** r.uniform(0.3, 3, 100) * noise(r, 1) + noise(r) / 5
         ),
         "S-shaped trends": lambda r: 2 * rises(r) * noise(r, 1) + noise(r) / 3,
+        "Groups of five that share 70% of their noise": lambda r: (
+            noise(r) + 1.5 * noise(r)[:, :20].repeat(5, 1)
+        ),
         "Log-normal noise": lambda r: np.exp(noise(r)),
         "Counts, nine in ten zero": lambda r: r.poisson(0.1, (100, 100)),
         "Random walks of random walks": lambda r: noise(r).cumsum(0).cumsum(0),

@@ -69,6 +69,10 @@ def test_an_unrecorded_input_that_hits_several_variables_is_no_edge():
     assert lagwire.infer(data).selected.empty
 
 
+def test_shared_noise_is_no_edge():
+    assert lagwire.infer(TimeSeries(noise() + 2 * noise(columns=1, seed=1))).selected.empty
+
+
 @pytest.mark.parametrize(
     "shape",
     [

@@ -17,6 +17,9 @@ OWN_LAGS = (2, 3)
 # acts faster than the sampling, or as a follower.
 LOCKSTEP = 0.7
 FOLLOWER = 0.25
+# Shared noise also makes changes correlate, so a close partner must lead by some standard errors.
+CLOSE = 0.45
+CLEAR_LEAD = 2
 # Taller columns have wider priors: these two sorts of term have large effects.
 STEP_HEIGHT = 3
 LOCKSTEP_SCALE = 10
@@ -68,7 +71,7 @@ def own_past(material: Material, readings: Readings) -> Block:
 
 
 def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
-    """How closely each variable's changes match the target's, from 0 to 1; negative if it lags.
+    """How closely each variable's changes match the target's, from 0 to 1; negative unless it leads.
 
     Of two variables that move together, the leader is the one ahead in the direction of travel.
     """
@@ -79,11 +82,11 @@ def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
     changes *= ((material.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1])[..., None]
     sizes = np.sqrt(np.einsum("trv,trv->tv", changes, changes)) + 1e-15
     together = np.einsum("tr,trv->tv", changes[..., -1], changes) / sizes / sizes[:, -1:]
-    area = np.einsum("tr,trv->tv", changes[..., -1], levels)
-    area -= np.einsum("tr,trv->tv", levels[..., -1], changes)
-    own = np.einsum("trv,trv->tv", levels, changes)
-    lead = np.sign(together) * area + own - own[:, -1:]
-    return (np.abs(together) * np.sign(lead))[:, :-1]  # type: ignore[no-any-return]
+    sign = np.sign(together)[:, None]
+    ahead = (sign * levels - levels[..., -1:]) * (sign * changes + changes[..., -1:])
+    lead = ahead.sum(axis=1) / (np.sqrt(np.einsum("trv,trv->tv", ahead, ahead)) + 1e-15)
+    needed = CLEAR_LEAD * (np.abs(together) > CLOSE)
+    return (np.abs(together) * np.where(lead > needed, 1, -1))[:, :-1]  # type: ignore[no-any-return]
 
 
 def regulators(material: Material, forms: Singles, leads: Floats) -> Block:
