@@ -25,7 +25,7 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     """Build the error for a name that is not among the known ones."""
     choices = list(known)
-    close = difflib.get_close_matches(name, choices, n=1)
+    close = difflib.get_close_matches(str(name), choices, n=1)
     remedy = f"Did you mean {close[0]!r}?" if close else f"Choose from {listing(choices, 24)}."
     return InputError(f"There is no {kind} {name!r}. {remedy}")
 

@@ -2,9 +2,11 @@
 
 import math
 import numbers
+import os
 import types
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
 
 import numpy as np
@@ -37,6 +39,13 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def as_path(path: str | os.PathLike[str]) -> Path:
+    """The path, or a refusal of anything else that was given in its place."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"Give a path, as text or a Path, in place of the {type(path).__name__}.")
+    return Path(path)
+
+
 def alternatives(annotation: Any) -> tuple[Any, ...]:
     """The members of a union, or the lone type."""
     is_union = get_origin(annotation) in (Union, types.UnionType)
@@ -50,6 +59,8 @@ def checked(name: str, value: Any, annotation: Any) -> Any:
     if value is None and type(None) in kinds:
         return None
     if Names in kinds:
+        if not isinstance(value, Iterable):
+            raise InputError(f"{flag(name)} must be a name or a list of names, not {value!r}.")
         return [value] if isinstance(value, str) else [str(item) for item in value]
     wanted = [_unmet(value, kind) for kind in kinds if kind is not type(None)]
     if all(wanted):

@@ -1,7 +1,9 @@
+import pandas as pd
 import pytest
 
 from lagwire import InputError, evaluate
 from lagwire.evaluation import read_reference
+from lagwire.formats.tables import save_table
 
 SIGNED = {("A", "B", 1), ("B", "C", -1)}
 UNSIGNED = {("A", "B", 0), ("B", "C", 0)}
@@ -80,3 +82,9 @@ def test_the_public_references(public_data):
     beeline = public_data / "beeline_gsd/GroundTruthNetwork.csv"
     listed = [tuple(line.split(",")[:2]) for line in beeline.read_text().split()[1:]]
     assert len(edges_of(beeline)) == len(set(listed)) < len(listed)
+
+
+def test_a_csv_gives_back_the_names_that_it_guarded_against_formulas(tmp_path):
+    edges = [("=A1", "-ve", 1), ("'quoted", "@b", -1)]
+    save_table(pd.DataFrame(edges, columns=["source", "target", "sign"]), tmp_path / "edges.csv")
+    assert edges_of(tmp_path / "edges.csv") == edges

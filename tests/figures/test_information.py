@@ -33,7 +33,7 @@ def test_the_map_keeps_its_distances_and_its_labels_apart(mider):
 
 
 def test_arrows_are_as_wide_as_the_entropy_reduction(mider):
-    edges = mider.edges[:2].assign(score=[0.8, 0.2], selected=True)
+    edges = mider.edges[:2].assign(strength=[0.8, 0.2], score=0.1, selected=True)
     patches = figures.distance_map(replace(mider, edges=edges)).axes[0].patches
     weak, strong = [patch.get_linewidth() for patch in patches if not patch.get_fill()][:2]
     assert strong == pytest.approx(4 * weak)

@@ -117,3 +117,7 @@ def test_without_direction_either_order_of_a_true_pair_is_right():
 def test_a_reference_with_other_names_is_refused():
     with pytest.raises(InputError, match="same names"):
         judged([("A", "B", 1)], [("a", "b", 1)])
+
+
+def test_a_network_from_another_tool_is_drawn_with_plain_scores():
+    assert "higher score" in wording(figures.network(planted(5, method="mine")))

@@ -56,3 +56,15 @@ def test_it_has_a_direction_only_if_a_member_does():
 def test_members_must_be_other_methods(methods):
     with pytest.raises(InputError, match="method"):
         lagwire.community(DATA, methods=methods)
+
+
+def test_mider_gives_its_strength_to_the_mean_and_its_score_to_the_rank():
+    data = lagwire.example("repressilator")
+    alone = lagwire.mider(data)
+    by_strength, by_rank = (
+        list(column(lagwire.community(data, methods=["mider"], combine=combine), "score"))
+        for combine in ("strength", "rank")
+    )
+    strength = column(alone, "strength")
+    assert by_strength == pytest.approx(list(strength / strength.max()))
+    assert by_rank == pytest.approx(list(column(alone, "score").rank(pct=True)))

@@ -95,3 +95,9 @@ def test_files_are_named_without_their_folders(source, names):
 def test_notes_lose_their_folders_and_keep_their_other_slashes():
     note = "In /home/A Name/sheet.csv but not in the data: cdc2/cdc13, on / off / x."
     assert without_folders(note) == "In sheet.csv but not in the data: cdc2/cdc13, on / off / x."
+
+
+def test_only_rules_that_were_fitted_afterwards_are_fitted_again():
+    own = lagwire.mibni(lagwire.example("fission_yeast"))
+    assert "--rules" not in recipe(own).command
+    assert "--rules" in recipe(replace(lagwire.fit_rules(own), notes=())).command

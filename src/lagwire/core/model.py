@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lagwire.arrays import Flags
+from lagwire.arrays import Flags, Floats
 from lagwire.core.rules import Rule, evaluate, signs, text
 from lagwire.errors import InputError, listing, unknown
 
@@ -53,6 +53,15 @@ class BooleanModel:
         for column, rule in enumerate(self.rules.values()):
             following[..., column] = evaluate(rule, value_of.__getitem__)
         return following
+
+    def predict(self, states: Floats) -> Floats:
+        """Like `step` for rows of 0, 1 and NaN. A rule with a missing input gives NaN."""
+        predicted = self.step(states == 1).astype(float)
+        missing = dict(zip(self.variables, np.isnan(states).T, strict=True))
+        for column, rule in enumerate(self.rules.values()):
+            for source in signs(rule):
+                predicted[missing[source], column] = np.nan
+        return predicted
 
     def fix(self, values: Mapping[str, bool]) -> BooleanModel:
         """The model with some variables held off (knocked out) or on (over-expressed)."""

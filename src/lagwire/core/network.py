@@ -11,7 +11,7 @@ import pandas as pd
 
 from lagwire.core.model import BooleanModel
 from lagwire.core.series import TimeSeries
-from lagwire.errors import counted
+from lagwire.errors import InputError, counted, unknown
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -71,6 +71,8 @@ class Network:
 
     def adjacency(self, column: str = "score", *, selected_only: bool = False) -> pd.DataFrame:
         """One column of the edge table as a matrix: sources in rows, and 0 for no edge."""
+        if column not in (numeric := self.edges.select_dtypes(["number", "bool"]).columns):
+            raise unknown("column of numbers named", column, numeric)
         edges = self.selected if selected_only else self.edges
         matrix = edges.set_index(["source", "target"])[column].astype(float).unstack(fill_value=0)
         names = list(self.variables)
@@ -109,4 +111,13 @@ class Network:
         return (
             f"<Network by {self.provenance.method}: {counted(len(self.variables), 'variable')}, "
             f"{counted(int(self.edges['selected'].sum()), 'selected edge')}>"
+        )
+
+
+def require_network(given: object) -> None:
+    """Refuse data, a model or a file's name where a method's result belongs."""
+    if not isinstance(given, Network):
+        raise InputError(
+            f"This takes a network, not the {type(given).__name__} that was given. "
+            "Get one from lagwire.infer or lagwire.load."
         )

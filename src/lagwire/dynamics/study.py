@@ -29,6 +29,9 @@ def can_draw(source: BooleanModel | Network) -> bool:
     """Whether other models can be drawn that fit the data about as well."""
     if not isinstance(source, Network) or source.provenance.method not in methods.NAMES:
         return False
+    # The method's draws are rivals of its own rules, and say nothing of those that replaced them.
+    if source.details.get("rules_fitted_afterwards"):
+        return False
     return "models" in methods.get(source.provenance.method).record.derived
 
 
@@ -62,7 +65,8 @@ class Study:
         if self.draws and not can_draw(source):
             raise InputError(
                 "--draws needs a result whose rules are uncertain or tied, such as the .json of "
-                "posterior or bestfit. This is a single model, so leave the option out."
+                "posterior or bestfit without --rules. This is a single model, so leave the "
+                "option out."
             )
         if self.update == "synchronous":
             from lagwire.dynamics.synchronous import warm_up

@@ -9,7 +9,7 @@ import pandas as pd
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.core.rules import evaluate, signs
-from lagwire.errors import InputError, listing, unknown
+from lagwire.errors import InputError, counted, listing, unknown
 from lagwire.formats import model_of
 from lagwire.options import Names, Whole, checked
 from lagwire.running import budget
@@ -103,7 +103,7 @@ def _start_state(
             given = dict(zip(variables, items, strict=True))
         else:
             raise InputError(
-                f"The start has {len(items)} values for {len(variables)} variables. "
+                f"The start has {counted(len(items), 'value')} for {len(variables)} variables. "
                 "Give one for each, or the names of those that are on."
             )
     for name in given.keys() - set(variables):

@@ -39,10 +39,7 @@ def dynamics_accuracy(
     data = data.select(model.variables).with_skipped_rows()
     states = _states(data, thresholds)
     earlier, later = data.pairs(1)
-    predicted = model.step(states[earlier] == 1).astype(float)
-    sources, targets = (data.columns(model.edges[end].tolist()) for end in ("source", "target"))
-    for source, target in zip(sources, targets, strict=True):
-        predicted[np.isnan(states[earlier, source]), target] = np.nan
+    predicted = model.predict(states[earlier])
     columns = {
         "one_step": _agreement(predicted, states[earlier], states[later]),
         "free_running": _agreement(*_free_runs(model, data, states), states),

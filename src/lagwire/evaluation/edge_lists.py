@@ -13,6 +13,7 @@ import lagwire
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.errors import InputError, listing
+from lagwire.formats.tables import unguarded
 from lagwire.reading import read_table
 from lagwire.reading.cells import decimal_mark, is_number, number
 
@@ -74,6 +75,8 @@ def opened(edges: Edges) -> Network | BooleanModel | pd.DataFrame:
         # R leaves out the heading of its row names, which the reader then makes room for.
         header = list(table.iloc[0])
         table = table[1:].set_axis(header, axis="columns") if header[-1] else read_table(name)
+    if ending == ".csv":
+        table = unguarded(table)
     if ending == ".sif" and table.shape[1] == 3:
         table = table.set_axis(["source", "interaction", "target"], axis="columns")
         table = table[table["target"] != ""]

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lagwire.core.network import Network
+from lagwire.core.network import Network, require_network
 from lagwire.errors import InputError, listing
 from lagwire.figures import style
 from lagwire.figures.canvas import Stroke, canvas, draw_boxes
@@ -39,6 +39,7 @@ def against_reference(
     most_variables
         Of a larger network, only the strongest part is drawn.
     """
+    require_network(result)
     directed = result.directed
     judged = _judged(result, reference)
     names, edges = strongest(judged, most_variables)

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from lagwire.errors import InputError
 from lagwire.figures import style
 from lagwire.figures.palette import GREY, SERIES
 
@@ -36,6 +37,8 @@ def precision_recall(
     axes
         A panel to draw in. Its figure gets one legend, from the first panel drawn.
     """
+    if not isinstance(curves, Mapping):
+        raise InputError("Give a dict from each label to a table with `recall` and `precision`.")
     panel = axes or style.figure(6.0, 4.2).add_subplot()
     sheet = panel.figure.figure
     keys = []

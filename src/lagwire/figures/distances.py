@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lagwire.arrays import Floats
-from lagwire.core.network import Network
+from lagwire.core.network import Network, require_network
 from lagwire.errors import InputError
 from lagwire.figures import style
 from lagwire.figures.canvas import Stroke, canvas, signed
@@ -30,6 +30,7 @@ def distance_map(result: Network, *, most_variables: Size = 120) -> Figure:
     most_variables
         Of a larger network, only the strongest part is drawn.
     """
+    require_network(result)
     method, directed = result.provenance.method, result.directed
     places = derived(result, "map", "mider, emc or cmc")
     selected = once_each(result.selected, directed=directed)
@@ -44,11 +45,14 @@ def distance_map(result: Network, *, most_variables: Size = 120) -> Figure:
     scale = (260 + 50 * np.sqrt(len(names))) / span
     dots = Boxes(names, points * scale, np.full((len(names), 2), DOT))
 
-    best = edges["score"].max()
-    widths = (WIDEST * edges["score"] / best).fillna(0).clip(0.3).tolist()
+    # MIDER's score is its strength less a discount for bias and luck.
+    column, measure = (
+        ("strength", "entropy reduction") if "strength" in edges else ("score", "score")
+    )
+    best = edges[column].max()
+    widths = (WIDEST * edges[column] / best).fillna(0).clip(0.3).tolist()
     paths = routes(dots, edges, widths, directed=directed)
     strokes, key = signed(paths, edges, directed=directed)
-    measure = "entropy reduction" if method == "mider" else "score"
     for share in (1, 0.25) if len(edges) else ():
         line = sample(0, share * WIDEST, directed=False)
         key[f"{measure} {share * best:.2g}"] = Stroke(line, GREY)

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lagwire.core.network import Network
+from lagwire.core.network import Network, require_network
 from lagwire.errors import InputError
 from lagwire.figures import style
 from lagwire.figures.words import derived
@@ -77,6 +77,7 @@ def information_surface(result: Network, variable: str | None = None) -> Figure:
 
 def _information(result: Network, variable: str | None, most: int) -> tuple[pd.DataFrame, str, str]:
     """The most informative variables' columns, best first; a title; and a caption."""
+    require_network(result)
     if variable is None:
         variable = next(iter(result.edges["source"]), result.variables[0])
     table = derived(result, "information", "mider or emc", variable=variable)

@@ -4,10 +4,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lagwire.arrays import Floats, Ints
-from lagwire.core.model import BooleanModel
-from lagwire.core.network import Network
-from lagwire.core.rules import evaluate, signs
+from lagwire.arrays import Ints
+from lagwire.core.network import Network, require_network
 from lagwire.core.series import TimeSeries
 from lagwire.estimators.binarise import binarise
 from lagwire.figures import style
@@ -33,18 +31,20 @@ def predicted_states(result: Network, variables: Names | None = None) -> Figure:
     variables
         By default, those with the strongest edges.
     """
+    require_network(result)
     model = model_of(result)
     names, choice = featured(result, variables, MOST_VARIABLES)
-    data = result.data.with_skipped_rows()
+    data = result.data.select(model.variables).with_skipped_rows()
     thresholds = np.array([result.details["thresholds"][name] for name in data.variables])
     states = binarise(data.values[:MOST_POINTS], thresholds)
     observed = states[:, data.columns(names)]
-    predicted = np.column_stack([_predicted(model, name, data, states) for name in names])
+    predicted = model.predict(np.roll(states, 1, axis=0))[:, data.columns(names)]
+    starts = np.flatnonzero(data.position_of_row[: len(states)] == 0)
+    predicted[starts] = np.nan
     wrong = np.abs(predicted - observed) == 1
 
     sheet = style.figure(max(5.5, 2 + 0.105 * len(states)), 2.4 + 0.32 * len(names))
     above, below = sheet.subplots(2, sharex=True)
-    starts = np.flatnonzero(data.position_of_row[: len(states)] == 0)
     for axes, cells in ((above, observed), (below, predicted)):
         draw_states(axes, cells, names)
         for start in starts[1:]:
@@ -71,15 +71,6 @@ def predicted_states(result: Network, variables: Names | None = None) -> Figure:
         caption += f" The first {len(states)} of {len(data.values):,} time points."
     style.heading(sheet, f"States, and the rules by {result.provenance.method}", caption)
     return sheet
-
-
-def _predicted(model: BooleanModel, name: str, data: TimeSeries, states: Floats) -> Floats:
-    """A variable's next states; NaN where a series starts or a regulator is missing."""
-    rule, before = model.rules[name], np.roll(states, 1, axis=0)
-    unknown = np.isnan(before[:, data.columns(signs(rule))]).any(axis=1)
-    unknown |= data.position_of_row[: len(states)] == 0
-    value = evaluate(rule, lambda source: before[:, data.columns([source])[0]] == 1)
-    return np.where(unknown, np.nan, value)
 
 
 def _mark_time(axes: Axes, data: TimeSeries, starts: Ints, columns: int) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lagwire.core.network import Network
+from lagwire.core.network import Network, require_network
 from lagwire.figures import style
 from lagwire.figures.palette import BLUE, VERMILION
 from lagwire.figures.strongest import featured
@@ -27,6 +27,7 @@ def series(result: Network, variables: Names | None = None) -> Figure:
     variables
         By default, those with the strongest edges.
     """
+    require_network(result)
     names, choice = featured(result, variables, MOST_VARIABLES)
     data = result.data.select(names).with_skipped_rows()
     binary = result.data.is_binary

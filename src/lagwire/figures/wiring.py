@@ -4,7 +4,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from lagwire.core.network import Network
+from lagwire.core.network import Network, require_network
 from lagwire.errors import counted
 from lagwire.figures import style
 from lagwire.figures.canvas import canvas, draw_boxes, signed
@@ -28,6 +28,7 @@ def network(result: Network, *, most_variables: Size = 120) -> Figure:
     most_variables
         Of a larger network, only the strongest part is drawn.
     """
+    require_network(result)
     directed = result.directed
     selected = once_each(result.selected, directed=directed)
     names, edges = strongest(selected, most_variables)

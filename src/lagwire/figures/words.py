@@ -22,7 +22,8 @@ def shortened(name: str, longest: int = LONGEST_LABEL) -> str:
 
 
 def gives_probabilities(network: Network) -> bool:
-    return network.provenance.method == "posterior"
+    method = network.provenance.method
+    return method in methods.NAMES and methods.get(method).record.gives_probabilities
 
 
 def score_name(network: Network) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeVar
 from lagwire import methods
 from lagwire.atomic import check_writable, whole_file
 from lagwire.errors import InputError
+from lagwire.options import as_path
 
 if TYPE_CHECKING:
     from lagwire.core.model import BooleanModel
@@ -80,14 +81,14 @@ def output_format(path: Path, method: str | None = None) -> Format:
 
 def save(network: Network, path: str | os.PathLike[str]) -> None:
     """Write a network, whole or not at all, in the format that the extension names."""
-    wanted = output_format(Path(path), network.provenance.method)
+    wanted = output_format(as_path(path), network.provenance.method)
     _write(wanted, model_of(network) if wanted.needs_rules else network, Path(path))
 
 
-def save_model(model: BooleanModel, path: str | os.PathLike[str]) -> None:
+def save_model(model: BooleanModel | Network, path: str | os.PathLike[str]) -> None:
     """Write a Boolean model as `.bnet` or as SBML-qual (`.sbml`)."""
     choices = {ending: found for ending, found in FORMATS.items() if found.needs_rules}
-    _write(by_ending(Path(path), choices, "model format"), model, Path(path))
+    _write(by_ending(as_path(path), choices, "model format"), model_of(model), Path(path))
 
 
 def _write(wanted: Format, content: Network | BooleanModel, path: Path) -> None:
@@ -99,12 +100,12 @@ def load(path: str | os.PathLike[str]) -> Network:
     """Open a result that was saved as `.json`."""
     from lagwire.formats.result import read
 
-    return read(Path(path))
+    return read(as_path(path))
 
 
 def read_model(path: str | os.PathLike[str]) -> BooleanModel:
     """Read a Boolean model from `.bnet`, SBML-qual (`.sbml`, `.xml`) or a saved `.json` result."""
-    return model_of(load_any(Path(path)))
+    return model_of(load_any(as_path(path)))
 
 
 def load_any(path: Path) -> BooleanModel | Network:

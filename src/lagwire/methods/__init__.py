@@ -5,7 +5,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any, cast
 
-from lagwire.errors import unknown
+from lagwire.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from lagwire.core.network import Network
@@ -36,6 +36,8 @@ NAMES = (
 
 def get(name: str) -> Method[...]:
     """The method of that name, in any letter case."""
+    if not isinstance(name, str):
+        raise InputError(f"Give the method's name as text, such as {DEFAULT!r}.")
     if name.lower() not in NAMES:
         raise unknown("method", name, NAMES)
     module = importlib.import_module(f"lagwire.methods.{name.lower()}")

@@ -62,7 +62,8 @@ def community(
     _relay_notes(job, networks)
 
     # A column per member, and a row for each pair that any member ranks.
-    table = pd.concat({name: _by_pair(job, found) for name, found in networks.items()}, axis=1)
+    by_member = {name: _by_pair(job, found, combine) for name, found in networks.items()}
+    table = pd.concat(by_member, axis=1)
     scores, selected, signs, lags = (
         pd.DataFrame({name: table[name, column] for name in networks}, dtype=float)
         for column in ("score", "selected", "sign", "lag")
@@ -108,9 +109,13 @@ def _relay_notes(job: Job, networks: dict[str, Network]) -> None:
             job.note(f"{listing(makers)}: {note}")
 
 
-def _by_pair(job: Job, network: Network) -> pd.DataFrame:
-    ends = {end: job.data.columns(network.edges[end].tolist()) for end in ("source", "target")}
-    return network.edges.assign(**ends).set_index(list(ends))
+def _by_pair(job: Job, network: Network, combine: str) -> pd.DataFrame:
+    edges = network.edges
+    if combine == "strength" and "strength" in edges:
+        # The paper averages MIDER's entropy reduction, which its score discounts.
+        edges = edges.assign(score=edges["strength"])
+    ends = {end: job.data.columns(edges[end].tolist()) for end in ("source", "target")}
+    return edges.assign(**ends).set_index(list(ends))
 
 
 def _strengths(scores: pd.DataFrame, combine: str) -> pd.DataFrame:

@@ -73,8 +73,7 @@ def recipe(network: Network) -> Recipe:
     if resampling := network.details.get("stability"):
         words += ["--stability", str(resampling["resamples"])]
         calls.append(f"network = lagwire.stability(network{_keywords(resampling)})")
-    refitted = any("fitted AND/OR rules" in note for note in network.notes)
-    if network.model and (refitted or not method.record.gives_rules):
+    if network.details.get("rules_fitted_afterwards"):
         words.append("--rules")
         calls.append("network = lagwire.fit_rules(network)")
     return Recipe(

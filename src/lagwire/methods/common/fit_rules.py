@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from lagwire.arrays import Ints
-from lagwire.core.network import Network
-from lagwire.errors import InputError, counted
+from lagwire.core.network import Network, require_network
+from lagwire.errors import counted
 from lagwire.estimators.and_or import gain_of, search
 from lagwire.methods.common.and_or import and_or_rule
 from lagwire.methods.common.boolean import constant_rules, describe
@@ -32,10 +32,10 @@ def fit_rules(network: Network) -> Network:
     Returns
     -------
     Network
-        The same edges, a `model`, and `thresholds`, `rules` and `dynamics_accuracy` in `details`.
+        The same edges, a `model`, and `thresholds`, `rules` and `dynamics_accuracy` in `details`,
+        where `rules_fitted_afterwards` marks them as not the method's own.
     """
-    if not isinstance(network, Network):
-        raise InputError("fit_rules takes a network. Get one from lagwire.infer or lagwire.load.")
+    require_network(network)
     # The name is what a note on uneven steps blames.
     provenance = replace(network.provenance, method="a Boolean rule", options={})
     runner = Runner(available_cores())
@@ -59,7 +59,8 @@ def fit_rules(network: Network) -> Network:
     if (selected["lag"] > 1.5 * job.data.step).any():
         job.note("The rules look one step back, though some selected edges have longer lags.")
     kept = {name: value for name, value in network.details.items() if name != "shuffled_accuracy"}
-    return replace(network, model=model, details=kept | details, notes=job.announce(network.notes))
+    details = kept | details | {"rules_fitted_afterwards": True}
+    return replace(network, model=model, details=details, notes=job.announce(network.notes))
 
 
 def _choose(shared: tuple[Transitions, Ints], targets: Ints) -> list[tuple[int, Ints]]:

@@ -9,8 +9,7 @@ import os
 import pickle
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any, Concatenate, Generic, ParamSpec
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import pandas as pd
 
@@ -19,12 +18,13 @@ from lagwire.core.network import Network, Provenance
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, listing, unknown
 from lagwire.methods.common.job import Job
-from lagwire.options import Count, Names, Whole, checked, flag
+from lagwire.options import Count, Names, Whole, as_path, checked, flag
 from lagwire.running.checkpoint import Checkpoint
 from lagwire.running.cluster import connected
 from lagwire.running.runner import Runner, available_cores
 
 P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Network])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,10 +38,26 @@ class Record:
     choose_when: str
     directed: bool = True
     gives_rules: bool = False
+    gives_probabilities: bool = False
     # Whether a run with these options pairs rows by their order, blind to the real times.
     counts_steps: Callable[[Mapping[str, Any]], bool] = lambda options: True
     # Bulky details by name: each is called with the network's job, the network, and arguments.
     derived: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+
+
+def _options_by_name(call: F) -> F:
+    """Refuse options by position. A signature with a ParamSpec cannot have keyword-only ones."""
+
+    @functools.wraps(call)
+    def checked_call(self: Method[...], /, *data: Any, **options: Any) -> Network:
+        if len(data) > 1:
+            raise InputError(
+                f"{self.name} takes the data first, and each option by its name, such as seed=1. "
+                "Give several files or series as one list."
+            )
+        return call(self, *data, **options)
+
+    return cast("F", checked_call)
 
 
 class Method(Generic[P]):
@@ -63,6 +79,7 @@ class Method(Generic[P]):
         shared_help = (inspect.getdoc(Method.__call__) or "").partition(heading)[2]
         self.__doc__ = own + ("" if heading in own else "\n" + heading) + shared_help
 
+    @_options_by_name
     def __call__(
         self,
         data: Any,
@@ -96,7 +113,7 @@ class Method(Generic[P]):
         run = self._checked({"seed": seed, "jobs": jobs, "force": force})
         series = data if isinstance(data, TimeSeries) else lagwire.read(data)
         provenance = Provenance(self.name, chosen, run["seed"], lagwire.__version__)
-        saved = Checkpoint(Path(checkpoint), _digest(series, provenance)) if checkpoint else None
+        saved = Checkpoint(as_path(checkpoint), _digest(series, provenance)) if checkpoint else None
         with connected(scheduler) as client:
             runner = Runner(run["jobs"] or available_cores(), client, saved)
             return self.run(series, provenance, runner, force=force)
@@ -145,8 +162,13 @@ class Method(Generic[P]):
             raise InputError(f"{self.name} derives nothing; its results are all in `details`.")
         if name not in self.record.derived:
             raise unknown(f"detail of {self.name} named", name, self.record.derived)
+        compute = self.record.derived[name]
+        try:
+            inspect.signature(compute).bind(None, network, **arguments)
+        except TypeError as error:
+            raise InputError(f"Cannot derive {name!r}: {error}.") from error
         job = self.job(network.data, network.provenance, Runner(available_cores()))
-        return self.record.derived[name](job, network, **arguments)
+        return compute(job, network, **arguments)
 
     def __reduce__(self) -> str:
         return self.name

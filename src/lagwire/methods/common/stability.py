@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lagwire.arrays import Flags
-from lagwire.core.network import Network, Provenance
+from lagwire.core.network import Network, Provenance, require_network
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError
 from lagwire.methods import get
@@ -48,6 +48,7 @@ def stability(
     jobs
         Threads to use. By default, one per core.
     """
+    require_network(network)
     resamples = checked("stability", resamples, Count)
     share, by = checked("share", share, Kept), checked("by", by, Unit | None)
     runner = Runner(checked("jobs", jobs, Count | None) or available_cores())

@@ -24,6 +24,7 @@ RECORD = Record(
     cost="grows with variables x time points",
     choose_when="you want the most accurate network, and to know how sure each edge is",
     gives_rules=True,
+    gives_probabilities=True,
     counts_steps=lambda options: False,
     derived={"models": rules.draw_models},
 )
