@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Ints, Singles
+from lagwire.arrays import Floats, Ints, Singles
 from lagwire.estimators.forms import fill_lagged, fill_smoothed, list_forms
 from lagwire.methods.common.job import Job
 from lagwire.methods.common.links import Links, links
@@ -28,12 +28,14 @@ class Effort(NamedTuple):
 
 # By the most readings (targets x rows) that get this much: smaller data can afford more.
 EFFORTS = {
-    16_000: Effort((2, 2, 2, 2, 2, 12), 100),
+    20_000: Effort((2, 2, 2, 2, 2, 12), 100),
     50_000: Effort((1, 1, 1, 2, 8), 100),
     1_500_000: Effort((1, 1, 1, 4), 100),
     math.inf: Effort((1, 1, 1, 4), 48),
 }
 KEPT_STEPS = 80
+# The model is never quite the truth, so odds over 1 are raised to this power.
+MODESTY = 0.75
 _FEWEST_KEPT = 8
 # Limits on the numbers in one target's columns, and in a chunk's. The first binds only in very
 # long series, where screening is sure.
@@ -169,7 +171,7 @@ def _links(
     for column, name in ((score, "probability"), (sign, "sign"), (delay, "delay")):
         np.put_along_axis(column, found["candidates"], found[name], axis=1)
     # Freshly compiled and cached machine code can differ in the last bit.
-    score = twins.shared(score).round(8)
+    score = twins.shared(_modest(score)).round(8)
     return links(
         targets,
         known > -np.inf,
@@ -178,3 +180,10 @@ def _links(
         sign=sign[:, twins.place] * twins.orientation,
         lag=delay[:, twins.place],
     )
+
+
+def _modest(probability: Floats) -> Floats:
+    likely = probability > 0.5
+    chance, against = probability[likely] ** MODESTY, (1 - probability[likely]) ** MODESTY
+    probability[likely] = chance / (chance + against)
+    return probability

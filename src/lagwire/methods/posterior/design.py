@@ -71,7 +71,7 @@ def own_past(material: Material, readings: Readings) -> Block:
 
 
 def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
-    """How closely each variable's changes match the target's, from 0 to 1; negative unless it leads.
+    """How closely each variable's changes match the target's: up to 1, negative unless it leads.
 
     Of two variables that move together, the leader is the one ahead in the direction of travel.
     """
