@@ -15,6 +15,7 @@ from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, counted, listing
 from lagwire.options import Count, Names, checked
 from lagwire.reading import cells, limits, read, read_table
+from lagwire.reading.replicate_columns import replicated
 from lagwire.reading.roles import Role, sure_role
 from lagwire.reading.settings import recorded
 
@@ -193,6 +194,10 @@ def series_text(data: TimeSeries, delimiter: str = "\t") -> str:
     """A clean table, with series and time columns, that `read` turns into the same series."""
     if taken := [name for name in data.variables if sure_role(name) in _LABEL_ROLES]:
         raise InputError(f"A variable named {taken[0]} would read back as a label. Rename it.")
+    if replicated(data.variables):
+        raise InputError(
+            f"{listing(data.variables, 3)} would read back as replicates. Rename them."
+        )
     frame = data.to_frame()
     frame.index.names = ["series", f"time ({data.time_unit})" if data.time_unit else "time"]
     if data.series == ("1",):

@@ -16,7 +16,7 @@ from lagwire.reading.runs import series_by_time
 from lagwire.reading.settings import Settings
 from lagwire.reading.times import converted
 from lagwire.reading.units import SECONDS
-from lagwire.reading.words import Words, groups, joined, occurrence, unique_names
+from lagwire.reading.words import Words, first_rows, groups, joined, occurrence, unique_names
 
 _FEWEST_WINDOWS = 10
 
@@ -89,26 +89,40 @@ def _times(samples: Samples, settings: Settings, notes: list[str]) -> Floats:
     """The time of each sample. Where there are no labels, this also finds the series."""
     labels, blank = samples.labels, samples.after_blank
     is_unlabelled = not labels.series and not labels.replicates
-    blocks = np.zeros(samples.values.shape[0], np.int64) if blank is None else np.cumsum(blank)
-    has_blocks = blocks[-1] > 0 and np.bincount(blocks).min() > 1
+    blocks = (
+        np.zeros(samples.values.shape[0], np.int64) if blank is None else blank.cumsum(dtype=int)
+    )
     if labels.times is None:
-        if is_unlabelled and has_blocks:
+        if is_unlabelled and blocks[-1] > 0 and np.bincount(blocks).min() > 1:
             labels.series["empty rows"] = Words.of(blocks + 1)
         if not samples.is_bare:
             notes.append(_no_times(samples))
         return occurrence(groups(np.zeros_like(blocks), *labels.keys)).astype(np.float64)
     if is_unlabelled and settings.replicates != "average":
         runs = series_by_time(labels.times, samples.source, blank)
-        if runs.any():
-            labels.series["times that restart"] = Words.of(runs + 1)
-        elif has_blocks:
-            notes.append(
-                "The times run on across empty rows, so this is one series. "
-                "--series-length splits it."
-            )
+        split = _at_empty_rows(labels.times, runs, blocks, notes)
+        if split.any():
+            cause = "times that restart" if split[-1] == runs[-1] else "empty rows"
+            labels.series[cause] = Words.of(split + 1)
     if not (labels.series or labels.replicates) and (np.diff(labels.times) < 0).any():
         notes.append("The samples were out of order, and are now sorted by time.")
     return labels.times
+
+
+def _at_empty_rows(times: Floats, runs: Ints, blocks: Ints, notes: list[str]) -> Ints:
+    """Split the runs at empty rows too. A wrong split loses a step, but a wrong join invents it."""
+    pieces = groups(runs, blocks)
+    points = np.bincount(pieces[first_rows(groups(pieces, times))])
+    if pieces[-1] == runs[-1] or points.max() == 1:  # Empty rows may only space out the times.
+        return runs
+    if points.min() > 1 and (np.diff(times)[np.diff(pieces) == 0] >= 0).all():
+        notes.append(
+            "Empty rows split the series, though the times run on. "
+            "If they should not, remove them or give --series-length."
+        )
+        return pieces
+    notes.append("The times run on across empty rows. --series-length splits the series there.")
+    return runs
 
 
 def _no_times(samples: Samples) -> str:

@@ -36,6 +36,8 @@ _PLAIN = {
 def text(cell: object) -> str:
     """The cell as a name: trimmed, on one line, with accents composed."""
     if isinstance(cell, str):
+        if cell.isascii() and cell.isprintable() and " " not in cell:
+            return str(cell)
         return unicodedata.normalize("NFC", " ".join(cell.replace("\0", "").split()))
     if cell is None or cell is pd.NA or cell != cell:
         return ""

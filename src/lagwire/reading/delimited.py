@@ -45,7 +45,7 @@ def read_delimited(file: File, settings: Settings, skip: int = 0) -> Table:
     with file.text(encoding) as stream:
         try:
             body = _after(stream, skip)
-            columns = _columns(body, delimiter, decimal, heading.body, width, text, sample)
+            columns = _columns(body, delimiter, decimal, heading.body, width, text, sample, lines)
         except pd.errors.ParserError as error:
             raise _malformed(file.name, error, skip) from error
     table = headed(file.name, heading, columns, skip + 1, decimal=decimal)
@@ -94,15 +94,26 @@ def _text_columns(heading: Heading, sample: Rows, lines: int) -> set[int]:
 
 
 def _columns(
-    stream: IO[str], delimiter: str, decimal: str, skip: int, width: int, text: set[int], head: Rows
+    stream: IO[str],
+    delimiter: str,
+    decimal: str,
+    skip: int,
+    width: int,
+    text: set[int],
+    head: Rows,
+    lines: int,
 ) -> list[Any]:
     # Only spellings seen so far are parsed fast. Any other turns its column to text for a while.
     gaps = {"", "NA"} | {cell for row in head for cell in row if cells.is_missing(cell)}
     # Both forms keep names as they are. One costs pandas time by the column, the other by the row.
     as_text: dict[str, Any] = {"converters": dict.fromkeys(text, str), "na_values": gaps}
+    is_tall = lines > _MOST_NAMES
     if width < _WIDE:
         by_column = {column: gaps for column in range(width) if column not in text}
-        as_text = {"dtype": dict.fromkeys(text, object), "na_values": by_column}
+        as_text = {
+            "dtype": dict.fromkeys(text, "category" if is_tall else object),
+            "na_values": by_column,
+        }
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)
         frame: pd.DataFrame = pd.read_csv(
@@ -117,7 +128,14 @@ def _columns(
             keep_default_na=False,
             **as_text,
         )
-    return [own.to_numpy() for _, own in frame.items()]
+    return [_compact(own) if is_tall else own.to_numpy() for _, own in frame.items()]
+
+
+def _compact(column: "pd.Series[Any]") -> Any:
+    """The labels of a long table repeat, and take a byte or two each where they can."""
+    if column.dtype.kind == "i":
+        return column.to_numpy(np.result_type(*map(np.min_scalar_type, column.agg(["min", "max"]))))
+    return column.array if column.dtype == "category" else column.to_numpy()
 
 
 def _refuse_long_rows(name: str, heading: Heading, sample: Rows, skip: int) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lagwire.reading.cells import is_missing, is_number, number
 from lagwire.reading.roles import Role, role, sure_role
+from lagwire.reading.times import duration
 
 Rows = Sequence[Sequence[str]]
 
@@ -27,6 +28,10 @@ def first_table_row(rows: Rows) -> int:
         below = next((later for later in rows[place + 1 :] if any(later)), [])
         over_numbers = not _is_comment(below) and any(map(is_number, below))
         if _is_comment(row) and over_numbers and _filled(_uncommented(row)) == _filled(below) > 1:
+            return place
+        # Prism names a variable only above the first of its replicates.
+        is_timed = count > 1 and sure_role(row[0]) is Role.TIME and not is_number(row[1] or "0")
+        if is_timed and _filled(below) > most / 2 and all(map(is_number, filter(None, below))):
             return place
         if count == 2 < most and row[0]:
             if over_numbers and _filled(below) <= 3 and sure_role(below[0]) is None:
@@ -88,6 +93,9 @@ def _describes_columns(row: Sequence[str], top: Sequence[str], below: Rows) -> b
     """Whether a row under the first one holds units, times or groups, and not measurements."""
     if not any(row):
         return False
+    is_timed = all((duration(cell) or (0, None))[1] for cell in top[1:])
+    if is_timed and sure_role(top[0]) is Role.VARIABLE and sure_role(row[0]) is Role.TIME:
+        return False  # Under `gene, 0h, 1h`, Time is a gene.
     if sure_role(row[0]) in (Role.TIME, Role.SERIES, Role.REPLICATE, Role.VARIABLE):
         return not any(later and sure_role(later[0]) is sure_role(row[0]) for later in below[:3])
     if not row[0] and len(set(top[1:])) < len(top[1:]):

@@ -1,5 +1,6 @@
 """Tables with a row for each variable and a column for each sample."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,6 +25,16 @@ _NAME_ROLES = (Role.VARIABLE, Role.NAME)
 _GROUP_ROLES = (Role.SERIES, Role.REPLICATE)
 # With more distinct names than this share of the rows, a column such as `group` only annotates.
 _REPEATED = 2 / 3
+# What counting and testing programs write beside the samples.
+_ANNOTATION = re.compile(
+    r"chr(om(osome)?)?|strand|(gene|tx)?(start|end|stop)|(gene|transcript|eff|effective)?length"
+    r"|width|gc|basemean|log2?(fc|foldchange|cpm)|lfcse|stat|aveexpr|p(val|value|adj)|adjpval|fdr"
+)
+# The rows in which HTSeq and STAR count reads that belong to no gene.
+_TALLY = re.compile(
+    r"__(no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
+    r"|N_(unmapped|multimapping|noFeature|ambiguous)"
+)
 
 
 def sample_columns(table: Table) -> list[int]:
@@ -33,10 +44,28 @@ def sample_columns(table: Table) -> list[int]:
         for column, name in enumerate(table.header)
         if (table.has_numbers(column) if column else not table.is_text(0))
         and not (sure_role(name) and (name or column == 0))
+        and not _is_annotation(name)
     ]
 
 
+def _is_annotation(name: str) -> bool:
+    return bool(_ANNOTATION.fullmatch(re.sub(r"[\W_]", "", name.lower())))
+
+
+def _without_tallies(table: Table, notes: list[str]) -> Table:
+    names = table.words(0)
+    is_tally = np.array([bool(_TALLY.fullmatch(name)) for name in names.levels])[names.codes]
+    if not is_tally.any() or is_tally.all():
+        return table
+    notes.append(f"Rows left out, as they are no genes: {listing(names.take(is_tally).levels)}.")
+    return table.take(~is_tally)
+
+
 def from_rows(table: Table, settings: Settings, sheet: Table | None) -> Samples:
+    notes = ["The rows are taken as variables, and the columns as samples."]
+    table = _without_tallies(table, notes)
+    if annotation := list(filter(_is_annotation, table.header)):
+        notes.append(f"Columns left out, as they are annotation: {listing(annotation)}.")
     groupings = _row_groupings(table, settings)
     named = [table.find(settings.name_column)] if settings.name_column else []
     columns = [c for c in sample_columns(table) if c not in [*named, *groupings]]
@@ -51,7 +80,6 @@ def from_rows(table: Table, settings: Settings, sheet: Table | None) -> Samples:
     others = sorted(set(range(len(table.header))) - {*columns, *groupings})
     names_in = named[0] if named else _name_column(table, others)
     values = table.matrix(columns, transposed=True)
-    notes = ["The rows are taken as variables, and the columns as samples."]
     layout = {"variables_in": "rows", "names_from": None}
     if names_in is None:
         names = [f"X{row + 1}" for row in range(len(table))]

@@ -171,7 +171,7 @@ def _add_groupings(
 
     def add(column: int, *, replicate: bool) -> None:
         grouping = labels.replicates if replicate else labels.series
-        grouping[table.title(column)] = table.words(column)
+        grouping[table.title(column)] = _filled_down(table.words(column), labels.times)
         labels.columns.add(column)
 
     if settings.series_columns is not None:
@@ -203,6 +203,17 @@ def _add_groupings(
             add(column, replicate=counts or role(table.header[column]) is Role.REPLICATE)
         elif distinct(*labels.keys, *within, words.codes) > distinct(*labels.keys, *within):
             _add_sample_names(labels, table, column)
+
+
+def _filled_down(words: Words, times: Floats | None) -> Words:
+    """A label written only at the start of each course, as in a merged cell, covers the course."""
+    if times is None or "" not in words.levels[1:]:
+        return words
+    is_written = words.codes != words.levels.index("")
+    starts = np.flatnonzero(is_written)
+    if distinct(times[starts]) > 1 or np.diff(starts, append=len(times)).min() < 2:
+        return words
+    return words.take(starts[np.cumsum(is_written) - 1])
 
 
 def _counts_blocks(table: Table, column: int) -> bool:

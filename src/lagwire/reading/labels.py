@@ -73,7 +73,7 @@ class Samples:
     after_blank
         Whether an empty row came before each sample.
     is_bare
-        Whether this is an array, in which no one expects times.
+        Whether this is an array or a square matrix, in which no one expects times.
     """
 
     source: str

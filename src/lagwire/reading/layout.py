@@ -15,7 +15,7 @@ from lagwire.reading.labels import Samples
 from lagwire.reading.long import from_long, long_columns
 from lagwire.reading.roles import Role, role, sure_role
 from lagwire.reading.sample_names import Evidence, read_sample_names
-from lagwire.reading.sample_sheet import listed
+from lagwire.reading.sample_sheet import listed, listed_column
 from lagwire.reading.settings import Settings
 from lagwire.reading.table import Table
 
@@ -61,8 +61,7 @@ def _layout(table: Table, settings: Settings, sheet: Table | None) -> str:
     if settings.value_column:
         return "long"
     if sheet is not None:
-        texts = [c for c in range(len(table.header)) if c == 0 or not table.is_typed(c)]
-        in_column = max(listed(sheet, table.words(column).levels)[1] for column in texts)
+        in_column = listed(sheet, table.words(listed_column(sheet, table)).levels)[1]
         if listed(sheet, table.header[1:])[1] >= in_column:
             return "rows"
     elif _has_row_of_times(table):

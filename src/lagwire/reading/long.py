@@ -84,7 +84,9 @@ def pivoted(
     assert labels.times is not None
     sample = groups(*labels.keys)
     limits.check_cells(source, (int(sample.max()) + 1) * len(names.levels))
-    if np.bincount(sample * len(names.levels) + names.codes).max() > 1:
+    is_measured = np.zeros((sample.max() + 1, len(names.levels)), dtype=bool)
+    is_measured[sample, names.codes] = True
+    if np.count_nonzero(is_measured) < len(values):
         if len(labels.keys) == 1 and settings.replicates != "average":
             runs = np.empty(len(values), dtype=np.int64)
             order = np.argsort(names.codes, kind="stable")

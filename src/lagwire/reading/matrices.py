@@ -5,10 +5,9 @@ import warnings
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from lagwire.errors import InputError, import_extra, listing
-from lagwire.reading import limits
+from lagwire.reading import cells, limits
 from lagwire.reading.files import File, damaged
 from lagwire.reading.in_rows import distinct_names
 from lagwire.reading.label_columns import label_rows
@@ -75,7 +74,8 @@ def read_matlab(file: File, settings: Settings) -> Table:
             f"{file.name} has {len(names)} names for {len(samples.variables)} variables. "
             "Give one name each, or --layout rows if the matrix is transposed."
         )
-    return from_frame(file.name, pd.DataFrame(samples.values, columns=names))
+    rows = np.arange(len(samples.values)) + 1
+    return Table(file.name, list(map(cells.text, names)), list(samples.values.T), rows, "row")
 
 
 def load_anndata(file: File) -> Any:

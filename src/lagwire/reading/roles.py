@@ -30,7 +30,7 @@ _SURE = {
     Role.PSEUDOTIME: r".*pseudotime.*|latenttime",
     Role.SERIES: rf"((pre)?(simulation|equilibration)?condition|series|trajectory){_SUFFIX}",
     Role.REPLICATE: rf"(bio|biological|tech|technical)?replicate{_SUFFIX}",
-    Role.SAMPLE: rf"(sample|array|cell|library){_SUFFIX}|geoaccession|barcode",
+    Role.SAMPLE: rf"(sample|array|cell|library){_SUFFIX}|geoaccession|barcode|cycle(nr|no|number)",
     Role.VARIABLE: (
         "(ensembl|entrez)?(gene|orf|probe|probeset|protein|metabolite|transcript|feature|variable"
         "|observable|analyte|compound|locus|locustag|symbol|genesymbol|tracking|yorf|entrez|ensembl"

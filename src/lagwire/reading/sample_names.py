@@ -13,7 +13,7 @@ from lagwire.reading.cells import is_number
 from lagwire.reading.times import PREFIX, UNIT, duration, is_clock, is_date
 
 _START, _END = r"(?<![^\W\d_])", r"(?![^\W_])"
-_NUMBER = r"(?:(?<![^\s_])-)?\d+(?:[.,p]\d+)?"
+_NUMBER = r"(?:(?<![^\s_=])-)?\d+(?:[.,p]\d+)?"
 _REPLICATE = re.compile(
     rf"{_START}(?:(?:bio|tech)?(?:replicate|repl?)[ _.-]?(\d+|[a-z])|b?r(\d+)){_END}", re.IGNORECASE
 )
@@ -209,6 +209,11 @@ def _counts(numbers: set[float]) -> bool:
     return numbers == set(range(1, len(numbers) + 1))
 
 
+def _are_consecutive(numbers: Sequence[float]) -> bool:
+    """Whether sorted numbers run like 4, 5, 6. The days `E10.5, E11.5` do not count."""
+    return numbers[-1] - numbers[0] == len(numbers) - 1 and numbers[0].is_integer()
+
+
 def _times_by_condition(parts: Sequence[Parts]) -> dict[str, set[float]]:
     times = defaultdict(set)
     for part in parts:
@@ -239,7 +244,7 @@ def _evidence(parts: Sequence[Parts]) -> Evidence:
     """Times start at zero, share a step or recur in each group. Genes' numbers do not."""
     courses = list(_times_by_condition(parts).values())
     longest = max((sorted(course) for course in courses), key=len) if courses else []
-    if not longest or longest[-1] - longest[0] == len(longest) - 1:
+    if not longest or _are_consecutive(longest):
         return Evidence.NUMBERED
     has_step = math.gcd(*(int(time) for time in longest)) > 1 or any(t % 1 for t in longest)
     recurs = sum(course == set(longest) for course in courses) > 1
@@ -252,7 +257,7 @@ def _are_serial(parts: Sequence[Parts]) -> bool:
     """Whether the numbers only identify samples, as in `s1, s2, s3` or `P12, P7, P30`."""
     numbers = [float(part.time) for part in parts if part.time]
     is_plain = len({(part.condition, part.replicate) for part in parts if part.time}) == 1
-    return is_plain and (numbers != sorted(numbers) or numbers[-1] - numbers[0] == len(numbers) - 1)
+    return is_plain and (numbers != sorted(numbers) or _are_consecutive(numbers))
 
 
 def _doubt(names: Sequence[str], parts: Sequence[Parts], is_marked: bool) -> str:

@@ -71,6 +71,12 @@ def from_sheet(sheet: Table, names: Sequence[str], settings: Settings) -> Labels
     )
 
 
+def listed_column(sheet: Table, table: Table) -> int:
+    """The table's column that holds the most of the sheet's samples."""
+    texts = [c for c in range(len(table.header)) if c == 0 or not table.is_typed(c)]
+    return max(texts, key=lambda column: listed(sheet, table.words(column).levels)[1])
+
+
 def refuse_unreadable(table: Table, labels: Labels, *, needed: Any = None) -> None:
     """Refuse a time that is text, or that is missing in one of the `needed` rows."""
     if labels.times is None or labels.time_column is None:

@@ -32,7 +32,9 @@ def read_table(path: FilePath, header: bool = True) -> pd.DataFrame:
     width = max(map(len, [top, *rest]))
     limits.check_cells(str(path), width * len(rest), bytes_each=100)
     rows = [aligned(top, rest[:_HEAD]) if header else top, *rest]
-    table = pd.DataFrame([row + [""] * (width - len(row)) for row in rows], dtype=str)
+    for row in rows:
+        row += [""] * (width - len(row))
+    table = pd.DataFrame(rows, dtype=str)
     table = table.loc[:, (table != "").any()]
     names = list(table.iloc[0]) if header else list(range(table.shape[1]))
     return table.iloc[int(header) :].set_axis(names, axis=1).reset_index(drop=True)

@@ -12,6 +12,8 @@ from lagwire.reading.assemble import replicates_of
 _MOST_REGULATORS = 10
 # Regression's rule of thumb for the observations that each coefficient needs.
 _PER_COEFFICIENT = 10
+# Below about this many transitions, the default method calls the data too few.
+_FEW, _FEW_PER_NAT = 19, 5
 
 
 def one_line(data: TimeSeries) -> str:
@@ -85,12 +87,14 @@ def _supports(data: TimeSeries) -> list[str]:
     counts = range(1, min(varying, _MOST_REGULATORS) + 1)
     most = sum(needed(count) <= transitions for count in counts)
     have = f"{counted(transitions, 'transition')} for {varying:,} varying variables"
+    if transitions < _FEW + _FEW_PER_NAT * math.log(varying):
+        most = 0
     if most == len(counts):
         verdicts = [f"{have}: enough to look for several regulators of each."]
     elif most:
         verdicts = [f"{have}: at best about {counted(most, 'regulator')} of each; less with noise."]
     else:
-        verdicts = [f"{have}: too few to single out a regulator. Expect few edges or none."]
+        verdicts = [f"{have}: too few for any but strong effects. Expect few edges or none."]
     if most < 3 and varying > transitions:
         verdicts.append("Narrow the search with --variables, --most-variable or --regulators.")
     verdicts.append(f"The series allow lags of up to {counted(max(data.lengths) - 1, 'step')}.")

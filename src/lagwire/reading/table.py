@@ -8,8 +8,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from lagwire.arrays import Flags, Floats, Ints
+from lagwire.arrays import Flags, Floats
 from lagwire.errors import InputError, listing, unknown
 from lagwire.reading import cells
 from lagwire.reading.heading import Heading, Rows, find_heading
@@ -36,7 +37,7 @@ class Table:
     name: str
     header: list[str]
     columns: list[Any]
-    lines: Ints
+    lines: NDArray[np.integer[Any]]
     row_word: str = "line"
     decimal: str = "."
     margins: list[list[str]] = field(default_factory=list)
@@ -202,7 +203,7 @@ def headed(
     if heading.below:
         notes.append(f"The row {listing(heading.below, 3)} is taken as part of the header.")
     header, *margins = [row + [""] * (width - len(row)) for row in [header, *heading.margins]]
-    lines = np.arange(len(columns[0])) + first_line + heading.body
+    lines = np.arange(len(columns[0]), dtype=np.int32) + (first_line + heading.body)
     return Table(name, header, columns, lines, margins=margins, notes=notes, **details).tidied()
 
 

@@ -17,9 +17,11 @@ from lagwire.reading.units import SECONDS, UNITS, factor
 UNIT = "|".join(sorted(UNITS, key=len, reverse=True))
 PREFIX = "timepoint|time|tp|t|zt|ct|days?|d|hours?|hr|h|weeks?|wk|min"
 _DURATION = re.compile(
-    rf"(?:(?P<prefix>{PREFIX})[ _=.-]*)?(?P<number>[+-]?(?:\d+(?:[.,_p]\d+)?|\.\d+))"
+    rf"(?:(?P<prefix>{PREFIX})(?:-| - |[ _=.]*))?(?P<number>[+-]?(?:\d+(?:[.,_p]\d+)?|\.\d+))"
     rf"[ _.-]?(?P<unit>{UNIT}|')?\.?(?:(?<=[hr]) ?(?P<minutes>\d\d?) ?(?:min|m)?)?"
 )
+_HYPHENATED = re.compile(rf"^({PREFIX})-(?=\d)", re.IGNORECASE)
+_UNHYPHENATED = re.compile(rf"({PREFIX})[ +]?\d", re.IGNORECASE)
 _CLOCK = re.compile(r"(-?)(\d+):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?", re.IGNORECASE)
 _DATE = re.compile(
     r"(\d{1,4}([-/. ])(\d\d?|[a-z]{3,9})\2\d{1,4}|[a-z]{3,9} \d\d?,? \d{4})([ t]\d+:.*)?",
@@ -59,6 +61,8 @@ def parse_times(
         return _in_whole_units(_date_seconds(words, name, dates))
     if any(map(is_clock, words)):
         return _in_whole_units(np.array([_clock_seconds(word) for word in words]))
+    if any(map(_UNHYPHENATED.match, words)):  # Beside `t0`, the hyphen of `t-10` is a minus.
+        words = [_HYPHENATED.sub(r"\1 -", word) for word in words]
     found = [duration(word, decimal) or (np.nan, None) for word in words]
     units = {unit for _, unit in found if unit}
     for word, (value, unit) in zip(words, found, strict=True):

@@ -12,6 +12,9 @@ import pandas as pd
 from lagwire.arrays import Ints
 from lagwire.reading import cells
 
+# Labels repeat. Unless it is told so, pandas sizes its hash table for a new one in each row.
+_FEW = 1024
+
 
 @dataclass(frozen=True)
 class Words:
@@ -24,13 +27,15 @@ class Words:
     def of(cls, column: Any) -> Words:
         """The column's cells as text, with the levels in order of first appearance."""
         raw = np.array(column, dtype=object) if isinstance(column, list) else column
-        codes, kinds = pd.factorize(raw)
+        codes, kinds = pd.factorize(raw, size_hint=_FEW)
         found = list(pd.Index(kinds)) if kinds.dtype.kind in "mM" else kinds.tolist()
         if (codes < 0).any():  # A gap is coded -1, which takes the last entry.
             return cls.of(np.array([*found, ""], dtype=object)[codes])
         levels: dict[str, int] = {}
         merged = [levels.setdefault(cells.text(cell), len(levels)) for cell in found]
-        return cls(np.array(merged, dtype=np.int64)[codes], list(levels))
+        return cls(
+            np.array(merged, dtype=np.min_scalar_type(-len(levels) - 1))[codes], list(levels)
+        )
 
     def take(self, rows: Any) -> Words:
         codes, kept = pd.factorize(self.codes[rows])
@@ -42,11 +47,19 @@ class Words:
 
 def groups(*keys: Any) -> Ints:
     """A number for each distinct combination of the keys, in order of first appearance."""
-    combined: Ints = pd.factorize(keys[0], use_na_sentinel=False)[0]
+    combined: Ints = _numbered(keys[0])[0]
     for key in keys[1:]:
-        codes, levels = pd.factorize(key, use_na_sentinel=False)
-        combined = pd.factorize(combined * len(levels) + codes)[0]
+        codes, levels = _numbered(key)
+        combined *= len(levels)
+        combined += codes
+        del codes  # Each of these arrays is as large as all the values of a long table.
+        combined = _numbered(combined)[0]
     return combined
+
+
+def _numbered(key: Any) -> Any:
+    codes, levels = pd.factorize(key, size_hint=_FEW)
+    return pd.factorize(codes) if codes.min(initial=0) < 0 else (codes, levels)  # NaN counts too.
 
 
 def distinct(*keys: Any) -> int:
@@ -56,7 +69,7 @@ def distinct(*keys: Any) -> int:
 
 def first_rows(codes: Ints) -> Ints:
     """The row at which each number first appears, for numbers given in that order."""
-    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    return np.searchsorted(np.maximum.accumulate(codes), np.arange(int(codes.max(initial=-1)) + 1))
 
 
 def occurrence(codes: Ints) -> Ints:
