@@ -22,7 +22,7 @@ def give_verdict(job: Job, groups: list[list[str]]) -> str:
         )
     # The share of a target's change that one regulator must explain to reach even odds.
     needed = 1 - math.exp(-2 * (math.log(candidates) + _TERM_COST) / max(steps - 2, 1))
-    if needed > _TOO_FEW:
+    if needed > _TOO_FEW and len(job.targets) > 1:
         job.note(
             f"The data are too few: with {evidence}, a regulator shows only if it explains about "
             f"{min(needed, 0.99):.0%} of its target's changes or more. Add time points or "
