@@ -4,7 +4,7 @@ Needs the public data: set LAGWIRE_DATA, or let lagwire download them.
 """
 
 import sys
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -13,6 +13,7 @@ import pandas as pd
 
 import lagwire
 from benchmarks.tables import header, row
+from benchmarks.timing import best_time
 from lagwire import datasets, simulation
 from lagwire.figures import palette, style
 from lagwire.methods.common.quiet import quiet_notes
@@ -205,8 +206,14 @@ def screening():
         row(label, *means, digits=3)
 
 
+def speed():
+    header("Warm, in Python", "Seconds, slowest network")
+    times = [best_time(partial(lagwire.infer, data)) for data, _ in public("dream4_100_")]
+    row("DREAM4 size 100", max(times))
+
+
 if __name__ == "__main__":
     with quiet_notes():
-        for part in (accuracy, calibration, unrelated, damage, seeds, screening):
+        for part in (accuracy, calibration, unrelated, damage, seeds, screening, speed):
             if part.__name__ in sys.argv or len(sys.argv) == 1:
                 part()

@@ -66,10 +66,11 @@ def relevance_less_redundancy(
     """Pick sources in turn by information less mean information with the picked, down to 0."""
     count = len(matrix)
     relevance, redundancy = np.empty(count), np.empty(count)
-    # Each source's merit. Floats of one sign order as their bits do, and a maximum of integers
-    # vectorises.
-    bits = np.empty(count, dtype=np.int64)
-    merits = bits.view(np.float64)
+    # Floats of one sign order as their bits do, and a maximum of integers vectorises. With the
+    # source in place of a merit's last few bits, one pass finds the best.
+    last_bits = 1
+    while last_bits < count:
+        last_bits = 2 * last_bits + 1
     for row, target in enumerate(targets):
         for source in range(count):
             free = candidates[source] and source != target
@@ -82,14 +83,12 @@ def relevance_less_redundancy(
             for source in range(count):
                 redundancy[source] += added * matrix[best, source]
                 merit = np.float64(relevance[source] - redundancy[source] * per_pick).view(np.int64)
-                bits[source] = merit
-                highest = max(highest, int(merit))
+                highest = max(highest, int(merit | last_bits) - source)
             if highest < 0:
                 break
-            best = count
-            for source in range(count):
-                best = min(best, source if bits[source] == highest else count)
-            scores[row, best], relevance[best] = merits[best], -math.inf
+            best = last_bits - (highest & last_bits)
+            scores[row, best] = relevance[best] - redundancy[best] * per_pick
+            relevance[best] = -math.inf
 
 
 @kernel

@@ -65,7 +65,7 @@ def search(
     effects = np.zeros(len(prior.term))
     uses = np.empty(len(prior.first_use))
     odds = np.empty(len(prior.first_use))
-    credit = np.zeros((2, len(prior.term)))
+    credit = np.zeros(len(prior.term))
     share = 1 / (len(uniforms) - burn_in)
     stays_empty = 1.0
     owed = 0.0  # the weight that the present `chances` have earned, not yet in the tally
@@ -86,7 +86,7 @@ def search(
     _add(tally, credit, prior.owners, uses, chances, effects, owed)
     for side in range(2):
         for term in range(len(prior.term)):
-            tally.owner[prior.owners[side, term]] += credit[side, term]
+            tally.owner[prior.owners[side, term]] += credit[term]
     tally.owner[-1] = 0
 
 
@@ -150,14 +150,19 @@ def _add(
     effects: Floats,
     weight: float,
 ) -> None:
+    """Add one conditional. Owners get the `credit` of their terms when the search ends."""
     if weight == 0:
         return
     by_term, by_effect = tally.term, tally.effect
     for term in range(len(chances)):
         by_term[term] += weight * chances[term]
+        credit[term] += weight * chances[term]
         by_effect[term] += weight * chances[term] * effects[term]
     # An owner's terms split its one count, so that the sum over slots is a probability.
-    for side in range(2):
-        earned, owner = credit[side], owners[side]
-        for term in range(len(chances)):
-            earned[term] += weight * chances[term] / (1 + uses[np.uint64(owner[term])])
+    first, second = owners[0], owners[1]
+    for owner in range(len(uses) - 1):
+        if uses[owner]:
+            another = 0.0
+            for term in range(len(chances)):
+                another += chances[term] * ((first[term] == owner) | (second[term] == owner))
+            tally.owner[owner] -= weight * another * uses[owner] / (1 + uses[owner])

@@ -57,7 +57,11 @@ def edge_table(parts: Iterable[Links], variables: Sequence[str], step: float) ->
     count = len(variables)
     chunks = list(parts) or [{name: np.empty(0, dtype=np.int64) for name in EDGE_COLUMNS}]
     columns = {name: np.concatenate([chunk[name] for chunk in chunks]) for name in chunks[0]}
-    score, selected = columns["score"].astype(np.float64), columns["selected"].astype(np.bool_)
+    score, selected = (
+        np.asarray(columns["score"], np.float64),
+        np.asarray(columns["selected"], bool),
+    )
+    columns |= {"score": score, "selected": selected}
     order = _best_first(score, (~selected * count + columns["source"]) * count + columns["target"])
     names = pd.array(list(variables), dtype="str")
     table = {name: column[order] for name, column in columns.items()}
@@ -66,10 +70,8 @@ def edge_table(parts: Iterable[Links], variables: Sequence[str], step: float) ->
             **table,
             "source": names.take(table["source"]),
             "target": names.take(table["target"]),
-            "score": score[order],
-            "selected": selected[order],
             "sign": table["sign"].astype(np.int64),
-            "lag": table["lag"].astype(np.float64) * step,
+            "lag": np.multiply(table["lag"], step, dtype=np.float64),
         },
         copy=False,
     )

@@ -28,9 +28,9 @@ class Effort(NamedTuple):
 
 # By the most readings (targets x rows) that get this much: smaller data can afford more.
 EFFORTS = {
-    20_000: Effort((2, 2, 2, 2, 2, 12), 100),
-    50_000: Effort((1, 1, 1, 2, 8), 100),
-    1_500_000: Effort((1, 1, 1, 4), 100),
+    20_000: Effort((2, 2, 2, 2, 2, 12), 160),
+    50_000: Effort((1, 1, 1, 2, 8), 160),
+    1_500_000: Effort((1, 1, 1, 4), 160),
     math.inf: Effort((1, 1, 1, 4), 48),
 }
 KEPT_STEPS = 80
