@@ -53,6 +53,7 @@ def large():
         row(method, size, f"{spent.seconds:.1f}", spent.gibibytes, len(selected), precision, single)
 
 
+@style.styled
 def growth():
     sheet = style.figure(8, 5.5)
     panels = sheet.subplots(2, 2, sharex="col")

@@ -6,7 +6,7 @@ import numpy as np
 
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.estimators import gaussian
-from lagwire.estimators.search import Prior, Tally, new_tally
+from lagwire.estimators.search import EMPTY, Prior, Tally, new_tally
 from lagwire.methods.posterior import design as designs
 from lagwire.methods.posterior.beliefs import Beliefs, Findings
 from lagwire.methods.posterior.design import FIXED, Block, Design
@@ -21,6 +21,8 @@ PRODUCT_CANDIDATES = 5
 # Sampling cannot tell probabilities past this one apart.
 _SURE = 0.995
 _WORTH_KEEPING = 0.05
+# A term this likely makes a set more typical. It is low, as a regulator's forms share its odds.
+_TYPICAL = 0.15
 _MOST_STEP_SLOTS = 8
 
 
@@ -55,7 +57,7 @@ def search_targets(this: Round, targets: Ints) -> Findings:
 
     priors = this.beliefs.priors(design, log_odds, steps, this.max_regulators)
     tally = _sample(this, filters, targets, design, priors)
-    filters.choose_noise(design.columns, tally.draws[:, -1])
+    filters.choose_noise(design.columns, _typical(tally))
     effects = tally.effect.reshape(len(targets), 2, -1).sum(axis=1, dtype=np.float32)
     residual, reading_error = filters.residuals(design.columns @ effects[..., None])
     return {
@@ -129,6 +131,15 @@ def _sample(
         gaussian.search_regression(model, priors[row], uniforms, BURN_IN, tallies[row])
     owner, term, effect, draws = map(np.stack, zip(*tallies, strict=True))
     return Tally(owner / this.chains, term / this.chains, effect / this.chains, draws)
+
+
+def _typical(tally: Tally) -> Ints:
+    """Each target's drawn set whose terms are, on the whole, the likeliest."""
+    rows = np.arange(len(tally.draws))
+    merit = np.where(
+        tally.draws == EMPTY, 0, tally.term[rows[:, None, None], tally.draws] - _TYPICAL
+    )
+    return tally.draws[rows, merit.sum(axis=2).argmax(axis=1)]  # type: ignore[no-any-return]
 
 
 def _edges(design: Design, tally: Tally, log_odds: Floats) -> Findings:
