@@ -31,8 +31,6 @@ class Regression(NamedTuple):
     columns: Singles
     fixed: int
     half_count: float
-    misfit: float
-    ridges: Floats
     squares: Floats
     # Rows of the Gram matrix, computed when first needed.
     cache: Floats
@@ -53,8 +51,6 @@ def regression(columns: Singles, fixed: int, count: float, slots: int) -> Regres
         columns,
         fixed,
         temper * max(count - fixed, 0) / 2,
-        MISFIT,
-        np.array(RIDGES),
         squares,
         np.empty((rows, width)),
         np.full(rows, -1),
@@ -74,7 +70,7 @@ def _gram_row(model: Regression, column: int) -> Floats:
         columns = model.columns
         for other in range(len(products)):
             products[other] = 0
-        # Four rows at a time in single precision, which reads over twice as fast.
+        # Four rows at a time in single precision, to pass over the sums less often.
         whole = len(columns) // 4 * 4
         for row in range(0, whole, 4):
             a, b, c, d = columns[row], columns[row + 1], columns[row + 2], columns[row + 3]
@@ -117,15 +113,15 @@ def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> 
         variance[column], covariance[column] = model.squares[column], with_target[column]
     for depth in range(model.fixed):
         _condition(model, depth, depth + 1, 1e-4 * model.squares[depth + 1] + 1e-9)
-    floor = model.misfit * max(covariance[0], 0.0) + 1e-6 * model.squares[0] + 1e-30
+    floor = MISFIT * max(covariance[0], 0.0) + 1e-6 * model.squares[0] + 1e-30
     depth = model.fixed
     for term in slots:
         if term != EMPTY:
-            _condition(model, depth, term % width, model.ridges[term // width])
+            _condition(model, depth, term % width, RIDGES[term // width])
             depth += 1
     residual = max(covariance[0], 0.0) + floor
     for half in range(2):
-        ridge, half_count = model.ridges[half], model.half_count
+        ridge, half_count = RIDGES[half], model.half_count
         gains, slopes = evidence[half * width :], effects[half * width :]
         for column in range(width):
             slope = covariance[column] / (variance[column] + ridge)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lagwire.arrays import Floats, Ints
 from lagwire.core.series import TimeSeries
+from lagwire.estimators.correlation import standardise
 from lagwire.methods.common.links import Links
 from lagwire.methods.posterior.knowledge import Knowledge
 
@@ -47,7 +48,7 @@ class Twins:
         special[knowledge.edge_sources] = True
         candidates = np.flatnonzero(knowledge.candidates)
         for variable in candidates:
-            shape = _standard(data.values[:, variable]).round(7)
+            shape = _shapes(data.values[:, [variable]])[0].round(7)
             direction[variable] = np.sign(shape[np.flatnonzero(shape)[0]])
             key = variable if special[variable] else (shape * direction[variable] + 0).tobytes()
             place[variable] = sets.setdefault(key, len(sets))
@@ -59,16 +60,21 @@ class Twins:
         return np.bincount(self.place[self.orientation != 0])[self.place]
 
     @property
+    def _copies(self) -> Ints:
+        """The candidates that have a twin."""
+        return np.flatnonzero((self._sizes > 1) & (self.orientation != 0))
+
+    @property
     def sets(self) -> list[set[int]]:
         """The sets with more than one member."""
         members = defaultdict(set)
-        for variable in np.flatnonzero((self._sizes > 1) & (self.orientation != 0)).tolist():
+        for variable in self._copies.tolist():
             members[self.place[variable]].add(variable)
         return list(members.values())
 
     def kept_apart(self, knowledge: Knowledge) -> Knowledge:
         """Rule out edges between twins: a copy of a variable is no evidence of a cause."""
-        copies = np.flatnonzero((self._sizes > 1) & (self.orientation != 0))
+        copies = self._copies
         return replace(
             knowledge,
             edge_sources=np.append(
@@ -99,8 +105,8 @@ def find_groups(data: TimeSeries, knowledge: Knowledge, edges: list[Links]) -> l
 
 
 def _rivals(data: TimeSeries, sources: Ints, scores: Floats) -> list[set[int]]:
-    shapes = _standard(data.values[:, sources])
-    alike = np.abs(shapes.T @ shapes) > _ALIKE * len(shapes)
+    shapes = _shapes(data.values[:, sources])
+    alike = np.abs(shapes @ shapes.T) > _ALIKE * shapes.shape[1]
     joint, top = alike @ scores, (alike * scores).max(axis=1)
     return [
         set(sources[row].tolist())
@@ -108,7 +114,8 @@ def _rivals(data: TimeSeries, sources: Ints, scores: Floats) -> list[set[int]]:
     ]
 
 
-def _standard(values: Floats) -> Floats:
-    scaled = values / np.nanmax(np.abs(values), axis=0)
-    centred = np.nan_to_num(scaled - np.nanmean(scaled, axis=0))
-    return centred / np.sqrt((centred**2).mean(axis=0))  # type: ignore[no-any-return]
+def _shapes(values: Floats) -> Floats:
+    """A row for each column, with a mean square of 1 and with gaps at the mean."""
+    shapes = np.nan_to_num(standardise(values))
+    shapes /= np.sqrt((shapes**2).mean(axis=1, keepdims=True))
+    return shapes
