@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import logging
 import os
+import re
 import sys
 from collections.abc import Callable
 from contextlib import suppress
@@ -52,19 +53,29 @@ def _compile(function: F, fastmath: bool | set[str]) -> F:
     return cast(F, compiled)
 
 
-@cache
 def _stamp(module_name: str) -> str:
-    """Digest a module and the estimators that it imports: Numba misses edits to those."""
-    module = sys.modules[module_name]
-    imported = {
-        value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
-        for value in vars(module).values()
-    }
-    digest = hashlib.sha256(Path(inspect.getfile(module)).read_bytes())
-    for name in sorted(map(str, imported - {module_name})):
-        if name.startswith("lagwire.estimators."):
-            digest.update(_stamp(name).encode())
-    return digest.hexdigest()[:16]
+    """Digest a module and all of this package that it imports: Numba misses edits to those."""
+    package = __name__.partition(".")[0]
+    reached, waiting = set(), {module_name}
+    while waiting:
+        reached.add(name := waiting.pop())
+        waiting |= _imports(name, package) - reached
+    return hashlib.sha256(b"".join(map(_source, sorted(reached)))).hexdigest()[:16]
+
+
+@cache
+def _source(module_name: str) -> bytes:
+    return Path(inspect.getfile(sys.modules[module_name])).read_bytes()
+
+
+@cache
+def _imports(module_name: str, package: str) -> set[str]:
+    """Read from the source, since an imported constant does not say where it came from."""
+    pattern = rf"^from ({package}[\w.]*) import (\([^)]*\)|.*)"
+    found = set()
+    for module, names in re.findall(pattern, _source(module_name).decode(), re.MULTILINE):
+        found |= {module, *(f"{module}.{name}" for name in re.findall(r"\w+", names))}
+    return {name for name in found if name in sys.modules}
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
