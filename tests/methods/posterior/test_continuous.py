@@ -172,11 +172,12 @@ def test_max_regulators_bounds_the_selection():
 
 
 def test_screening_keeps_the_regulators():
-    values = noise(60, 130)
-    values[2:, 100:] += 2 * values[:-2, 60:90]
+    """There are 250 candidates, and each target searches only 160."""
+    values = noise(60, 250)
+    values[2:, 220:] += 2 * values[:-2, 60:90]
     network = lagwire.infer(values)
-    assert pairs(network.selected) >= {(f"X{n + 61}", f"X{n + 101}") for n in range(30)}
-    assert len(network.edges) == 130 * 129
+    assert pairs(network.selected) >= {(f"X{n + 61}", f"X{n + 221}") for n in range(30)}
+    assert len(network.edges) == 250 * 249
 
 
 @pytest.mark.parametrize(
