@@ -12,7 +12,7 @@ import numpy as np
 import lagwire
 from benchmarks.tables import header, row
 from benchmarks.timing import best_time, r_time
-from lagwire.methods.common.quiet import quiet_notes
+from lagwire.engine.quiet import quiet_notes
 from tests.methods.boolean_data import f1, planted
 
 

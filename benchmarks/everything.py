@@ -19,7 +19,7 @@ from benchmarks.tables import header, row
 from benchmarks.timing import command_cost
 from lagwire import figures, formats, simulation
 from lagwire.cli.plot import KINDS
-from lagwire.methods.common.quiet import quiet_notes
+from lagwire.engine.quiet import quiet_notes
 from lagwire.preparation import write_series
 
 SEED = 21

@@ -11,7 +11,7 @@ import numpy as np
 
 import lagwire
 from benchmarks.timing import best_time, r_time
-from lagwire.running.runner import available_cores
+from lagwire.engine.runner import available_cores
 
 
 def lagged_process(rows, variables):

@@ -8,12 +8,13 @@ import numpy as np
 import lagwire
 from benchmarks.tables import header, row
 from benchmarks.timing import best_time
-from lagwire.estimators import gaussian, kalman
-from lagwire.estimators.bits import popcount
-from lagwire.estimators.jit import kernel, vector_kernel
-from lagwire.estimators.pair_tables import pair_measures
-from lagwire.estimators.partition import PER_CELL, bin_count, levels_of
-from lagwire.methods.common.quiet import quiet_notes
+from lagwire.engine.quiet import quiet_notes
+from lagwire.methods.information.pair_tables import pair_measures
+from lagwire.methods.information.partition import PER_CELL, bin_count, levels_of
+from lagwire.methods.posterior.continuous import kalman
+from lagwire.methods.posterior.continuous import regression as gaussian
+from lagwire.numerics.bits import popcount
+from lagwire.numerics.jit import kernel, vector_kernel
 
 RANDOM = np.random.default_rng(0)
 # One target of DREAM4 size 100.

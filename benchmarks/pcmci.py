@@ -15,7 +15,7 @@ from tigramite.pcmci import PCMCI
 import lagwire
 from benchmarks.posterior import SIMULATED
 from benchmarks.tables import header, row
-from lagwire.methods.common.quiet import quiet_notes
+from lagwire.engine.quiet import quiet_notes
 
 
 def pcmci(data):

@@ -15,9 +15,9 @@ import lagwire
 from benchmarks.tables import header, row
 from benchmarks.timing import best_time
 from lagwire import datasets, simulation
+from lagwire.engine.quiet import quiet_notes
 from lagwire.figures import palette, style
-from lagwire.methods.common.quiet import quiet_notes
-from lagwire.methods.posterior import continuous
+from lagwire.methods.posterior.continuous import rounds as continuous
 
 # The defaults were chosen on simulations with lower seeds.
 FRESH = range(100, 105)

@@ -15,7 +15,7 @@ from benchmarks.timing import best_time
 from lagwire import datasets, simulation
 from lagwire.core.minimise import from_table
 from lagwire.datasets.download import local
-from lagwire.methods.common.quiet import quiet_notes
+from lagwire.engine.quiet import quiet_notes
 
 HELD_OUT = ("014", "032", "049", "068")
 TUNED_ON = ("003", "009", "020", "026", "040", "045", "055", "061")

@@ -145,7 +145,7 @@ def _interpolated(times: Floats, values: Floats, grid: Floats, *, hold: bool) ->
 
 
 def _binarised(data: TimeSeries, how: Any) -> TimeSeries:
-    from lagwire.estimators.binarise import binarise, kmeans_thresholds
+    from lagwire.logic.binarise import binarise, kmeans_thresholds
 
     method = how if isinstance(how, str) and how in ("kmeans", "median") else None
     if method == "kmeans" or (method and data.is_binary):

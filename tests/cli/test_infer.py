@@ -5,7 +5,7 @@ import pytest
 
 import lagwire
 from lagwire import formats
-from lagwire.running.runner import Runner
+from lagwire.engine.runner import Runner
 
 
 @pytest.fixture(autouse=True)

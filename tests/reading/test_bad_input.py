@@ -83,7 +83,7 @@ def test_an_endless_line_is_refused_before_it_is_unpacked(refusal):
 
 
 def test_a_table_that_outgrows_the_memory_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr("lagwire.running.budget.free_memory", lambda: 2**20)
+    monkeypatch.setattr("lagwire.engine.budget.free_memory", lambda: 2**20)
     assert "GiB is free" in refusal(b"Time,A\n" + b"0,1\n" * 400_000)
 
 

@@ -228,7 +228,7 @@ def test_anndata(tmp_path, form):
         ("as_saved/measurement*", {}, 3, [16]),
         ("beeline_gsd/Expression*", {"windows": 20}, 19, [20, 20]),
         ("dream3/InSilicoSize10-Ecoli1*", {}, 10, [21] * 4),
-        ("dream4/insilico_size10_1*", {}, 10, [21] * 5),
+        ("dream4/insilico_size10_1_timeseries*", {}, 10, [21] * 5),
         ("ecoli_gnw/16/Ecoli-1_dream4*", {}, 16, [56] * 10),
         ("genome_scale/*counts*", {}, 6011, [6, 6]),
         ("genome_scale/spellman.txt", {}, 6178, [18, 24, 17, 14]),

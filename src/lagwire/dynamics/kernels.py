@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lagwire.arrays import Flags, Ints, Words
-from lagwire.estimators.jit import kernel
+from lagwire.numerics.jit import kernel
 
 Table = NDArray[np.uint32]
 

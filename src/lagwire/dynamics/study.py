@@ -13,10 +13,10 @@ from lagwire.core.network import Network
 from lagwire.dynamics.found import Attractors
 from lagwire.dynamics.limits import MOST_VALUES, GiB, Limits, Seconds, most_states
 from lagwire.dynamics.trajectories import Update, held_values
+from lagwire.engine.budget import free_memory
 from lagwire.errors import InputError
 from lagwire.formats import model_of
 from lagwire.options import Count, Names, Whole, checked
-from lagwire.running.budget import free_memory
 
 T = TypeVar("T")
 

@@ -9,10 +9,10 @@ import pandas as pd
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.core.rules import evaluate, signs
+from lagwire.engine import budget
 from lagwire.errors import InputError, counted, listing, unknown
 from lagwire.formats import model_of
 from lagwire.options import Names, Whole, checked
-from lagwire.running import budget
 
 Update: TypeAlias = Literal["synchronous", "asynchronous"]
 

@@ -62,7 +62,7 @@ def of_dynamics(accuracy: pd.DataFrame) -> dict[str, Measure]:
 
 
 def _states(data: TimeSeries, thresholds: Mapping[str, float] | None) -> Floats:
-    from lagwire.estimators.binarise import binarise, kmeans_thresholds
+    from lagwire.logic.binarise import binarise, kmeans_thresholds
 
     if data.is_binary:
         return data.values

@@ -9,10 +9,10 @@ import lagwire
 from lagwire import methods
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
-from lagwire.estimators.binarise import binarise, kmeans_thresholds
+from lagwire.engine.quiet import quiet_notes
 from lagwire.evaluation import dynamics_accuracy
 from lagwire.experiments.trials import Settings
-from lagwire.methods.common.quiet import quiet_notes
+from lagwire.logic.binarise import binarise, kmeans_thresholds
 
 WITHOUT_SWAP = "mibni, no SWAP"
 _RIVALS = ("reveal", "bestfit", "bibn", "relnet", "cst", "clr")

@@ -8,12 +8,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from lagwire import datasets, figures, methods
+from lagwire.engine.quiet import quiet_notes
 from lagwire.evaluation import Evaluation, evaluate
 from lagwire.experiments import charts
 from lagwire.experiments.findings import Findings
 from lagwire.experiments.trials import Settings, announce, means
 from lagwire.figures import style
-from lagwire.methods.common.quiet import quiet_notes
 from lagwire.methods.community import PAPERS_FIVE
 
 _IN_PAPER = (*PAPERS_FIVE, "community")

@@ -11,8 +11,8 @@ import pandas as pd
 import lagwire
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
+from lagwire.engine.quiet import quiet_notes
 from lagwire.errors import InputError
-from lagwire.methods.common.quiet import quiet_notes
 
 Size: TypeAlias = Literal["tiny", "small", "full"]
 

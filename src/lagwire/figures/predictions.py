@@ -7,13 +7,13 @@ from matplotlib.figure import Figure
 from lagwire.arrays import Ints
 from lagwire.core.network import Network, require_network
 from lagwire.core.series import TimeSeries
-from lagwire.estimators.binarise import binarise
 from lagwire.figures import style
 from lagwire.figures.palette import INK
 from lagwire.figures.states import STATE_KEY, draw_states
 from lagwire.figures.strongest import featured
 from lagwire.figures.words import time_label
 from lagwire.formats import model_of
+from lagwire.logic.binarise import binarise
 from lagwire.options import Names
 
 MOST_VARIABLES = 24

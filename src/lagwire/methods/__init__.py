@@ -9,29 +9,21 @@ from lagwire.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from lagwire.core.network import Network
-    from lagwire.methods.common.method import Method
+    from lagwire.engine.method import Method
 
 DEFAULT = "posterior"
-NAMES = (
-    "posterior",
-    "mibni",
-    "mider",
-    "reveal",
-    "bestfit",
-    "bibn",
-    "relnet",
-    "cst",
-    "clr",
-    "aracne",
-    "haracne",
-    "mrnet",
-    "tdaracne",
-    "pcacmi",
-    "mi3",
-    "cmc",
-    "emc",
-    "community",
-)
+_BOOLEAN = ("reveal", "bestfit", "bibn", "relnet", "cst")
+_INFORMATION = ("clr", "aracne", "haracne", "mrnet", "tdaracne", "pcacmi", "mi3", "cmc", "emc")
+# Each method's module, which is imported when the method is first asked for.
+_MODULES = {
+    "posterior": "posterior",
+    "mibni": "boolean.mibni",
+    "mider": "information.mider",
+    **{name: f"boolean.{name}" for name in _BOOLEAN},
+    **{name: f"information.{name}" for name in _INFORMATION},
+    "community": "community",
+}
+NAMES = tuple(_MODULES)
 
 
 def get(name: str) -> Method[...]:
@@ -40,7 +32,7 @@ def get(name: str) -> Method[...]:
         raise InputError(f"Give the method's name as text, such as {DEFAULT!r}.")
     if name.lower() not in NAMES:
         raise unknown("method", name, NAMES)
-    module = importlib.import_module(f"lagwire.methods.{name.lower()}")
+    module = importlib.import_module(f"lagwire.methods.{_MODULES[name.lower()]}")
     return cast("Method[...]", getattr(module, name.lower()))
 
 

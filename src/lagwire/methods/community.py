@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.network import Network
+from lagwire.engine.job import Job
+from lagwire.engine.links import CANDIDATES_KEPT, MOST_VARIABLES_RANKED_IN_FULL
+from lagwire.engine.method import Method, Record, method
+from lagwire.engine.quiet import quiet_notes
 from lagwire.errors import InputError, listing
 from lagwire.methods import get
-from lagwire.methods.common.job import Job
-from lagwire.methods.common.links import CANDIDATES_KEPT, MOST_VARIABLES_RANKED_IN_FULL
-from lagwire.methods.common.method import Method, Record, method
-from lagwire.methods.common.quiet import quiet_notes
 from lagwire.options import Count, Names, Share
 
 PAPERS_FIVE = ("aracne", "clr", "mrnet", "tdaracne", "mider")

@@ -5,7 +5,7 @@ import pytest
 import lagwire
 from lagwire import simulation
 from lagwire.formats.bnet import parse
-from lagwire.methods.posterior import boolean_chains
+from lagwire.methods.posterior.binary import chains as boolean_chains
 from tests.methods.boolean_data import coins, planted, transitions, wiring
 
 # Nested rules, a majority, XOR, a self-edge and an input.

@@ -6,10 +6,10 @@ import lagwire
 from lagwire import simulation
 from lagwire.core.network import Provenance
 from lagwire.core.rules import signs
+from lagwire.engine.runner import Runner
 from lagwire.formats.bnet import parse
 from lagwire.methods.posterior import rules
 from lagwire.methods.posterior.knowledge import gather
-from lagwire.running.runner import Runner
 from tests.methods.boolean_data import coins, rules_of, transitions, wiring
 
 MODEL = parse(

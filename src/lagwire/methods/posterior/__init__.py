@@ -5,14 +5,14 @@ from typing import Annotated, Any
 import pandas as pd
 
 from lagwire.core.network import Network
+from lagwire.engine.job import Job
+from lagwire.engine.links import Links
+from lagwire.engine.method import Record, method
 from lagwire.errors import InputError, counted
-from lagwire.methods.common.job import Job
-from lagwire.methods.common.links import Links
-from lagwire.methods.common.method import Record, method
 from lagwire.methods.posterior import rules
-from lagwire.methods.posterior.boolean import boolean_links
-from lagwire.methods.posterior.continuous import continuous_links
-from lagwire.methods.posterior.groups import find_groups
+from lagwire.methods.posterior.binary.edges import boolean_links
+from lagwire.methods.posterior.collinear import find_groups
+from lagwire.methods.posterior.continuous.rounds import continuous_links
 from lagwire.methods.posterior.knowledge import gather
 from lagwire.methods.posterior.verdict import give_verdict
 from lagwire.options import Names, Range

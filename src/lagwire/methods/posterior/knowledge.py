@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lagwire.arrays import Flags, Floats, Ints
+from lagwire.engine.job import Job
+from lagwire.engine.links import allowed_sources
 from lagwire.errors import InputError, listing, unknown
-from lagwire.methods.common.job import Job
-from lagwire.methods.common.links import allowed_sources
 
 # Log odds that no evidence outweighs. Infinity would not survive the search's sums.
 REQUIRED = 1e6

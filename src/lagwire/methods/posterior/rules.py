@@ -11,15 +11,15 @@ from lagwire.arrays import Flags, Ints
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.core.rules import Rule, text
+from lagwire.engine.job import Job
+from lagwire.engine.links import Links
 from lagwire.errors import listing
-from lagwire.estimators import monotone
-from lagwire.estimators.logic import MIXED, ON
-from lagwire.estimators.search import EMPTY
-from lagwire.methods.common.job import Job
-from lagwire.methods.common.links import Links
-from lagwire.methods.posterior.boolean_chains import MOST_REGULATORS, sample, steps_of
-from lagwire.methods.posterior.boolean_rules import likeliest_tables
-from lagwire.methods.posterior.boolean_terms import held
+from lagwire.logic import monotone
+from lagwire.methods.posterior.binary.canalising import MIXED, ON
+from lagwire.methods.posterior.binary.chains import MOST_REGULATORS, sample, steps_of
+from lagwire.methods.posterior.binary.tables import likeliest_tables
+from lagwire.methods.posterior.binary.terms import held
+from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.knowledge import Knowledge, gather
 from lagwire.methods.posterior.rules_tables import Regulators, Steps, resting_tables, written
 from lagwire.options import Count, Whole, checked

@@ -13,8 +13,8 @@ from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.minimise import from_table
 from lagwire.core.rules import And, Not, Or, Rule
 from lagwire.core.series import TimeSeries
-from lagwire.estimators.binarise import kmeans_thresholds
-from lagwire.estimators.search import EMPTY
+from lagwire.logic.binarise import kmeans_thresholds
+from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.knowledge import Knowledge
 
 _FOLDS = 5

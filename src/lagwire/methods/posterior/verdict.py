@@ -2,8 +2,8 @@
 
 import math
 
+from lagwire.engine.job import Job
 from lagwire.errors import counted, listing
-from lagwire.methods.common.job import Job
 
 # Beyond the cost of naming one candidate, about what a form and a coefficient cost, in nats.
 _TERM_COST = 3.5

@@ -1,0 +1,1 @@
+"""What every method runs on: its job, its record, and threads or a cluster."""

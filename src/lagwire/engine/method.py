@@ -1,0 +1,194 @@
+"""A method is a typed function and a record. This turns the two into what users call."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import inspect
+import os
+import pickle
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+
+import pandas as pd
+
+import lagwire
+from lagwire.core.network import Network, Provenance
+from lagwire.core.series import TimeSeries
+from lagwire.engine.checkpoint import Checkpoint
+from lagwire.engine.cluster import connected
+from lagwire.engine.job import Job
+from lagwire.engine.runner import Runner, available_cores
+from lagwire.errors import InputError, listing, unknown
+from lagwire.options import Count, Names, Whole, as_path, checked, flag
+
+P = ParamSpec("P")
+F = TypeVar("F", bound=Callable[..., Network])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """What `lagwire methods` and the shared machinery know of a method."""
+
+    citation: str
+    needs: str
+    gives: str
+    cost: str
+    choose_when: str
+    directed: bool = True
+    gives_rules: bool = False
+    gives_probabilities: bool = False
+    # Whether a run with these options pairs rows by their order, blind to the real times.
+    counts_steps: Callable[[Mapping[str, Any]], bool] = lambda options: True
+    # Bulky details by name: each is called with the network's job, the network, and arguments.
+    derived: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+
+
+def _options_by_name(call: F) -> F:
+    """Refuse options by position. A signature with a ParamSpec cannot have keyword-only ones."""
+
+    @functools.wraps(call)
+    def checked_call(self: Method[...], /, *data: Any, **options: Any) -> Network:
+        if len(data) > 1:
+            raise InputError(
+                f"{self.name} takes the data first, and each option by its name, such as seed=1. "
+                "Give several files or series as one list."
+            )
+        return call(self, *data, **options)
+
+    return cast("F", checked_call)
+
+
+class Method(Generic[P]):
+    """A method's function, with the options that all methods share added to its own."""
+
+    def __init__(self, function: Callable[Concatenate[Job, P], Network], record: Record) -> None:
+        functools.update_wrapper(self, function, assigned=("__module__", "__name__"), updated=())
+        self.name = function.__name__
+        self.function = function
+        self.record = record
+        self.options = dict(list(inspect.signature(function, eval_str=True).parameters.items())[1:])
+        data, *shared, _, _ = inspect.signature(self.__call__, eval_str=True).parameters.values()
+        keywords = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in shared]
+        self.__signature__ = inspect.Signature(
+            [data, *self.options.values(), *keywords], return_annotation=Network
+        )
+        own = inspect.getdoc(function) or ""
+        heading = "\nParameters\n----------"
+        shared_help = (inspect.getdoc(Method.__call__) or "").partition(heading)[2]
+        self.__doc__ = own + ("" if heading in own else "\n" + heading) + shared_help
+
+    @_options_by_name
+    def __call__(
+        self,
+        data: Any,
+        regulators: Names | None = None,
+        seed: Whole = 0,
+        jobs: Count | None = None,
+        scheduler: Any = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        force: bool = False,
+        *args: P.args,
+        **options: P.kwargs,
+    ) -> Network:
+        """Run the method.
+
+        Parameters
+        ----------
+        regulators
+            The only variables that may be sources. By default, all.
+        seed
+            Fixes every random choice.
+        jobs
+            Threads to use. By default, one per core.
+        scheduler
+            The address of a Dask scheduler to run on, or in Python a Dask client.
+        checkpoint
+            A folder that keeps finished work, so that a killed run resumes.
+        force
+            Run even if the job is estimated to take hours or to outgrow the memory.
+        """
+        chosen = self.checked({**options, "regulators": regulators})
+        run = self._checked({"seed": seed, "jobs": jobs, "force": force})
+        series = data if isinstance(data, TimeSeries) else lagwire.read(data)
+        provenance = Provenance(self.name, chosen, run["seed"], lagwire.__version__)
+        saved = Checkpoint(as_path(checkpoint), _digest(series, provenance)) if checkpoint else None
+        with connected(scheduler) as client:
+            runner = Runner(run["jobs"] or available_cores(), client, saved)
+            return self.run(series, provenance, runner, force=force)
+
+    def run(
+        self, data: TimeSeries, provenance: Provenance, runner: Runner, *, force: bool = False
+    ) -> Network:
+        """Run with options that are already checked, on a runner that already exists."""
+        job = self.job(data, provenance, runner, force=force)
+        own = {name: provenance.options[name] for name in self.options}
+        return self.function(job, **own)  # type: ignore[call-arg]
+
+    def job(
+        self, data: TimeSeries, provenance: Provenance, runner: Runner, *, force: bool = False
+    ) -> Job:
+        counts_steps = self.record.counts_steps(provenance.options)
+        return Job(
+            data,
+            provenance,
+            runner,
+            counts_steps=counts_steps,
+            directed=self.record.directed,
+            force=force,
+        )
+
+    def checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """The method's own options and `regulators`, checked, with the defaults filled in."""
+        defaults = {name: option.default for name, option in self.options.items()}
+        defaults["regulators"] = None
+        for name in options.keys() - defaults.keys():
+            raise InputError(
+                f"{self.name} has no option {flag(name)}. "
+                f"Its own options are {listing(map(flag, defaults), 24)}."
+            )
+        return self._checked({**defaults, **options})
+
+    def _checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        parameters = self.__signature__.parameters
+        return {
+            name: checked(name, value, parameters[name].annotation)
+            for name, value in options.items()
+        }
+
+    def derive(self, network: Network, name: str, **arguments: Any) -> Any:
+        if not self.record.derived:
+            raise InputError(f"{self.name} derives nothing; its results are all in `details`.")
+        if name not in self.record.derived:
+            raise unknown(f"detail of {self.name} named", name, self.record.derived)
+        compute = self.record.derived[name]
+        try:
+            inspect.signature(compute).bind(None, network, **arguments)
+        except TypeError as error:
+            raise InputError(f"Cannot derive {name!r}: {error}.") from error
+        job = self.job(network.data, network.provenance, Runner(available_cores()))
+        return compute(job, network, **arguments)
+
+    def __reduce__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<lagwire.{self.name}{self.__signature__}>"
+
+
+def method(record: Record) -> Callable[[Callable[Concatenate[Job, P], Network]], Method[P]]:
+    """Make a method of a function that takes a `Job` and keyword-only options."""
+    return lambda function: Method(function, record)
+
+
+def _digest(data: TimeSeries, provenance: Provenance) -> str:
+    digest = hashlib.sha256(data.values.tobytes() + data.times.tobytes())
+    labels = (data.variables, data.lengths, data.series)
+    digest.update(repr((labels, provenance.method, provenance.seed, provenance.version)).encode())
+    for name, value in sorted(provenance.options.items()):
+        if isinstance(value, pd.DataFrame):
+            value = value.to_csv()
+        plain = pickle.dumps(value) if hasattr(value, "shape") else repr(value).encode()
+        digest.update(name.encode() + plain)
+    return digest.hexdigest()

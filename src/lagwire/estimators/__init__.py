@@ -1,1 +1,0 @@
-"""Discretisation, entropies and compiled kernels: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""On/off states and rules: binarising, transitions, fitting rules, and their accuracy."""

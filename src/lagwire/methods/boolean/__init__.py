@@ -1,0 +1,1 @@
+"""MIBNI and the Boolean methods that its paper compares with."""

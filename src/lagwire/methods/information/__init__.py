@@ -1,0 +1,1 @@
+"""MIDER and the information methods that its paper compares with."""

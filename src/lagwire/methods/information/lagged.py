@@ -1,0 +1,151 @@
+"""MIDER's information against lag, and the distances that follow from it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from scipy.special import chdtri
+
+from lagwire.arrays import Flags, Floats, Ints
+from lagwire.engine.job import Job
+from lagwire.engine.links import MOST_VARIABLES_RANKED_IN_FULL
+from lagwire.methods.information.pair_tables import pair_measures
+from lagwire.methods.information.partition import PER_CELL, Levels, bin_count, levels_of
+from lagwire.methods.information.table_lanes import PairMeasures
+from lagwire.numerics.correlation import gaussian_correlation
+
+Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
+
+# Fewer samples can hardly pass a test of independence.
+FEWEST_SAMPLES = 8
+INDEPENDENCE_LEVEL = 0.01
+# So many sources at a time keep the measures in the processor's cache.
+_TILE = 512
+_WORK_PER_CHUNK = 2**19
+_MOST_TARGETS_PER_CHUNK = 128
+
+
+class Closest(NamedTuple):
+    """Each pair at its best lag, with a row per target and a column per source."""
+
+    information: Floats
+    lag: Ints
+    sign: Ints
+    # The most information before the test, which orders the many pairs that fail it.
+    untested: Floats
+
+
+class Lagged(NamedTuple):
+    """The data as levels, and how to measure them."""
+
+    levels: Levels
+    series: Ints
+    position: Ints
+    max_lag: int
+    normalisation: Normalisation
+    q: float
+
+    @classmethod
+    def of(
+        cls, job: Job, max_lag: int, normalisation: Normalisation = "none", q: float = 1.0
+    ) -> "Lagged":
+        data = job.data
+        longest = job.usable_lag(max_lag, FEWEST_SAMPLES)
+        levels = levels_of(data.values)
+        return cls(levels, data.series_of_row, data.position_of_row, longest, normalisation, q)
+
+    @property
+    def rows(self) -> int:
+        return len(self.position)
+
+    @property
+    def chunk(self) -> int:
+        return chunk_size(*self.levels.shape)
+
+    def later(self, lag: int) -> Ints:
+        """The later row of each pair of rows `lag` apart."""
+        return np.flatnonzero(self.position >= lag)
+
+    def measures(
+        self, sources: Ints, targets: Ints, lag: int, *, rough: bool = False
+    ) -> PairMeasures:
+        """Measure each source against each target `lag` steps later."""
+        later = self.later(lag)
+        earlier_levels = self.levels[sources].take(later - lag, axis=1)
+        later_levels = self.levels[targets].take(later, axis=1)
+        return pair_measures(earlier_levels, later_levels, self.rows, q=self.q, rough=rough)
+
+    def tested(self, measures: PairMeasures) -> Floats:
+        """The information, or 0 unless a chi-square test rejects independence."""
+        dependent = exceeds_chance(
+            measures.chi_square, measures.freedom, self.rows, INDEPENDENCE_LEVEL
+        )
+        return measures.information * dependent
+
+    def normalised(self, measures: PairMeasures) -> Floats:
+        """The tested information in the chosen normalisation."""
+        source, target = measures.source_entropy, measures.target_entropy
+        match self.normalisation:
+            case "none":
+                return self.tested(measures)
+            case "linfoot":
+                return gaussian_correlation(self.tested(measures))
+            case "michaels":
+                return ratio(self.tested(measures), np.maximum(source, target))
+            case "studholme":
+                return np.maximum(ratio(source + target, measures.joint_entropy), 1)
+
+    def closest(self, sources: Ints, targets: Ints) -> Closest:
+        """Find each pair's most informative lag; of equal ones, the shortest."""
+        shape = (len(targets), len(sources))
+        found = Closest(
+            information=np.full(shape, -1.0),
+            lag=np.zeros(shape, dtype=np.int64),
+            sign=np.zeros(shape, dtype=np.int64),
+            untested=np.zeros(shape),
+        )
+        rough = len(self.levels) > MOST_VARIABLES_RANKED_IN_FULL
+        for tile in tiles(len(sources)):
+            best, best_lag, sign, untested = (whole[:, tile].copy() for whole in found)
+            for lag in range(self.max_lag + 1):
+                measures = self.measures(sources[tile], targets, lag, rough=rough)
+                information = self.normalised(measures)
+                better = np.nonzero(information > best + 1e-12)
+                best[better], best_lag[better] = information[better], lag
+                sign[better] = np.sign(measures.trend[better])
+                np.maximum(untested, measures.information, out=untested)
+            for whole, part in zip(found, (best, best_lag, sign, untested), strict=True):
+                whole[:, tile] = part
+        return found
+
+
+def table_seconds(samples: int) -> float:
+    """About how long the table of one pair at one lag takes."""
+    return 3e-8 + samples * (4e-10 if samples < 1400 else 2e-9)
+
+
+def chunk_size(variables: int, rows: int) -> int:
+    """Targets per task: enough to repay preparing the sources, few enough to stop soon."""
+    targets = min(_WORK_PER_CHUNK // max(rows, variables), variables // 4)
+    return int(np.clip(targets, 4, _MOST_TARGETS_PER_CHUNK))
+
+
+def tiles(count: int) -> Iterator[slice]:
+    return (slice(start, start + _TILE) for start in range(0, count, _TILE))
+
+
+def ratio(part: Floats, whole: Floats) -> Floats:
+    """The quotient, or 0 where the divisor is not above rounding error."""
+    return part / np.where(whole > 1e-12, whole, np.inf)
+
+
+def exceeds_chance(statistic: Floats, freedom: Floats, rows: int, level: float) -> Flags:
+    """Whether chi-square statistics, from data of so many rows, are significant at this level."""
+    critical = _critical_values(bin_count(rows, PER_CELL), level)
+    return statistic > critical[freedom.astype(np.int64)]
+
+
+@lru_cache(maxsize=8)
+def _critical_values(bins: int, level: float) -> Floats:
+    return np.append(np.inf, chdtri(np.arange(1, bins**2 + 1), level))

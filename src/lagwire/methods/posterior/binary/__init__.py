@@ -1,0 +1,1 @@
+"""`posterior` on 0/1 data."""

@@ -1,0 +1,1 @@
+"""`posterior` on continuous data."""

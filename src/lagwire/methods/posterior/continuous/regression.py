@@ -1,0 +1,142 @@
+"""The search's estimator for continuous data: Bayesian linear regression on whitened columns.
+
+Each column is offered as two terms, with a wide and with a narrow prior on its coefficient:
+term `c` and term `c + columns`. The narrow one lets weak effects count.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lagwire.arrays import Floats, Ints, Singles
+from lagwire.methods.posterior.gibbs import EMPTY, Prior, Tally, search
+from lagwire.numerics.jit import kernel, vector_kernel
+from lagwire.numerics.vectormath import log
+
+# Prior precisions of a standardised column's coefficient, in units of the noise.
+RIDGES = (0.5, 15.0)
+# No model is exact. Adding this share of the target's variation to every residual keeps further
+# terms from being rewarded for patching the misfit of strong ones. The weight on the count
+# gives back most of what that takes from weak terms.
+MISFIT = 0.6
+TEMPER = 1.5
+# With ever more rows, the model's own small faults would pass for regulators.
+MOST_COUNT = 10_000
+_CACHED_ROWS = 256
+
+
+class Regression(NamedTuple):
+    """Column 0 is the target. The next `fixed` columns are in every model, and are no terms."""
+
+    columns: Singles
+    fixed: int
+    half_count: float
+    squares: Floats
+    # Rows of the Gram matrix, computed when first needed.
+    cache: Floats
+    cached: Ints
+    # Room for the Cholesky factor and for what is left of each column.
+    factor: Floats
+    left: Floats
+
+
+def regression(columns: Singles, fixed: int, count: float, slots: int) -> Regression:
+    width = columns.shape[1]
+    squares = np.einsum("ij,ij->j", columns, columns).astype(np.float64)
+    # Where the target moves in rare jumps, chance coincidences are commoner than a Gaussian's.
+    skew = np.sum(columns[:, 0].astype(np.float64) ** 3) / (squares[0] + 1e-30) ** 1.5
+    temper = TEMPER / (1 + skew**2 * np.sqrt(count)) / (1 + count / MOST_COUNT)
+    rows = min(width, _CACHED_ROWS)
+    return Regression(
+        columns,
+        fixed,
+        temper * max(count - fixed, 0) / 2,
+        squares,
+        np.empty((rows, width)),
+        np.full(rows, -1),
+        np.empty((fixed + slots, width)),
+        np.empty((2, width)),
+    )
+
+
+@vector_kernel
+def _gram_row(model: Regression, column: int) -> Floats:
+    place = 0
+    while place < len(model.cached) - 1 and model.cached[place] not in (column, -1):
+        place += 1
+    products = model.cache[place]
+    if model.cached[place] != column:
+        model.cached[place] = column
+        columns = model.columns
+        for other in range(len(products)):
+            products[other] = 0
+        # Four rows at a time in single precision, to pass over the sums less often.
+        whole = len(columns) // 4 * 4
+        for row in range(0, whole, 4):
+            a, b, c, d = columns[row], columns[row + 1], columns[row + 2], columns[row + 3]
+            w, x, y, z = a[column], b[column], c[column], d[column]
+            for other in range(len(products)):
+                products[other] += (w * a[other] + x * b[other]) + (y * c[other] + z * d[other])
+        for row in range(whole, len(columns)):
+            value = np.float64(columns[row, column])
+            for other in range(len(products)):
+                products[other] += value * columns[row, other]
+    return products  # type: ignore[no-any-return]
+
+
+@vector_kernel
+def _condition(model: Regression, depth: int, column: int, ridge: float) -> None:
+    """Take one column out of all columns' variances and covariances with the target."""
+    variance, covariance = model.left[0], model.left[1]
+    products, new = _gram_row(model, column), model.factor[depth]
+    scale = 1 / np.sqrt(variance[column] + ridge)
+    for other in range(len(new)):
+        new[other] = products[other] * scale
+    for earlier in range(depth):
+        old = model.factor[earlier]
+        overlap = old[column] * scale
+        for other in range(len(new)):
+            new[other] -= overlap * old[other]
+    explained = new[0]
+    for other in range(len(new)):
+        variance[other] = max(variance[other] - new[other] ** 2, 0.0)
+        covariance[other] -= explained * new[other]
+
+
+@vector_kernel
+def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> None:
+    """Each term's log Bayes factor and coefficient, given the terms in `slots`."""
+    variance, covariance = model.left[0], model.left[1]
+    with_target = _gram_row(model, int(np.int64(0)))  # A literal would be compiled apart.
+    width = len(with_target)
+    for column in range(width):
+        variance[column], covariance[column] = model.squares[column], with_target[column]
+    for depth in range(model.fixed):
+        _condition(model, depth, depth + 1, 1e-4 * model.squares[depth + 1] + 1e-9)
+    floor = MISFIT * max(covariance[0], 0.0) + 1e-6 * model.squares[0] + 1e-30
+    depth = model.fixed
+    for term in slots:
+        if term != EMPTY:
+            _condition(model, depth, term % width, RIDGES[term // width])
+            depth += 1
+    residual = max(covariance[0], 0.0) + floor
+    for half in range(2):
+        ridge, half_count = RIDGES[half], model.half_count
+        gains, slopes = evidence[half * width :], effects[half * width :]
+        for column in range(width):
+            slope = covariance[column] / (variance[column] + ridge)
+            unexplained = max(residual - slope * covariance[column], floor) / residual
+            slopes[column] = slope
+            gains[column] = -half_count * log(unexplained) - log(1 + variance[column] / ridge) / 2
+
+
+@kernel
+def search_regression(
+    model: Regression, prior: Prior, uniforms: Floats, burn_in: int, tally: Tally
+) -> None:
+    """Add a chain from the empty set to the tally, for each of chains x sweeps x slots."""
+    slots = np.empty(uniforms.shape[2], dtype=np.int64)
+    for chain in range(len(uniforms)):
+        for slot in range(len(slots)):
+            slots[slot] = EMPTY
+        search(weigh, model, prior, slots, uniforms[chain], burn_in, tally)

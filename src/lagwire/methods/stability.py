@@ -1,0 +1,109 @@
+"""How often each edge is selected again from part of the data."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+import numpy as np
+import pandas as pd
+
+from lagwire.arrays import Flags
+from lagwire.core.network import Network, Provenance, require_network
+from lagwire.core.series import TimeSeries
+from lagwire.engine.quiet import quiet_notes
+from lagwire.engine.runner import Runner, available_cores
+from lagwire.errors import InputError
+from lagwire.methods import get
+from lagwire.options import Count, Range, checked
+
+Kept = Annotated[float, Range(0.1, 0.9)]
+Unit = Literal["series", "blocks"]
+
+# Whole series are drawn if none holds more than this share of the rows.
+_LARGEST_SERIES = 1 / 6
+
+
+def stability(
+    network: Network,
+    *,
+    resamples: Count = 50,
+    share: Kept = 0.5,
+    by: Unit | None = None,
+    jobs: Count | None = None,
+) -> Network:
+    """Add the column `stability`: the share of reruns, on parts of the data, that select an edge.
+
+    No row is drawn twice, since a method would take the copy for fresh evidence.
+
+    Parameters
+    ----------
+    network
+        A result of any method. The reruns use its data, options and seed.
+    resamples
+        The number of reruns.
+    share
+        How much of the data each rerun sees. Halves vary about as much as repeated experiments.
+    by
+        Draw whole series, or a block of each series. By default series, given six or more of
+        similar length.
+    jobs
+        Threads to use. By default, one per core.
+    """
+    require_network(network)
+    resamples = checked("stability", resamples, Count)
+    share, by = checked("share", share, Kept), checked("by", by, Unit | None)
+    runner = Runner(checked("jobs", jobs, Count | None) or available_cores())
+    data, provenance = network.data, network.provenance
+    if provenance.options.get("precomputed"):
+        raise InputError("A ready information matrix cannot be resampled. Infer from the series.")
+    if by == "series" and len(data.lengths) < 2:
+        raise InputError('There is only one series to draw from. Use by="blocks".')
+    by = by or ("series" if max(data.lengths) <= _LARGEST_SERIES * len(data.values) else "blocks")
+
+    generator = np.random.default_rng([provenance.seed, resamples])
+    pairs = pd.MultiIndex.from_frame(network.edges[["source", "target"]])
+    times_selected = np.zeros(len(pairs))
+    for seed in generator.integers(2**32, size=resamples).tolist():
+        part = (some_series if by == "series" else some_blocks)(data, share, generator)
+        rerun = _rerun(part, replace(provenance, seed=seed), runner)
+        times_selected += pairs.isin(pd.MultiIndex.from_frame(rerun.selected[["source", "target"]]))
+    return replace(
+        network,
+        edges=network.edges.assign(stability=times_selected / resamples),
+        details={
+            **network.details,
+            "stability": {"resamples": resamples, "share": share, "by": by},
+        },
+    )
+
+
+def _rerun(part: TimeSeries, provenance: Provenance, runner: Runner) -> Network:
+    try:
+        with quiet_notes():
+            # Forced, since the same job has already run on all of the data.
+            return get(provenance.method).run(part, provenance, runner, force=True)
+    except InputError as error:
+        raise InputError(f"The data are too few to resample. On a part of them: {error}") from error
+
+
+def some_series(data: TimeSeries, share: float, generator: np.random.Generator) -> TimeSeries:
+    """Some whole series. Each other one stays as an empty row, so that options can name it."""
+    count = len(data.lengths)
+    drawn = generator.permutation(count) < np.clip(round(share * count), 1, count - 1)
+    seen = drawn[data.series_of_row]
+    rows = seen | (data.position_of_row == 0)
+    return data.replace(
+        values=_blanked(data, seen).values[rows],
+        times=data.times[rows],
+        lengths=np.where(drawn, data.lengths, 1),
+    )
+
+
+def some_blocks(data: TimeSeries, share: float, generator: np.random.Generator) -> TimeSeries:
+    """One stretch of each series. It wraps round the end, so that all rows have one chance."""
+    lengths = np.array(data.lengths)
+    starts, length = generator.integers(lengths)[data.series_of_row], lengths[data.series_of_row]
+    return _blanked(data, (data.position_of_row - starts) % length < share * length)
+
+
+def _blanked(data: TimeSeries, seen: Flags) -> TimeSeries:
+    return data.replace(values=np.where(seen[:, None], data.values, np.nan), copy=False)

@@ -1,0 +1,1 @@
+"""Numerical primitives that several subjects share: arrays in, arrays out."""

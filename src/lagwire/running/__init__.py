@@ -1,1 +1,0 @@
-"""Runs chunks of targets on threads or a cluster, for any method."""

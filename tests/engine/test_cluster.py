@@ -1,0 +1,81 @@
+"""A real scheduler and worker processes, on loopback."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from pandas.testing import assert_frame_equal
+
+import lagwire
+from lagwire.engine.runner import Runner
+
+distributed = pytest.importorskip("distributed")
+cloudpickle = pytest.importorskip("cloudpickle")
+# The workers cannot import this file.
+cloudpickle.register_pickle_by_value(sys.modules[__name__])
+
+
+@pytest.fixture(scope="module")
+def client():
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **local) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        yield client
+
+
+@pytest.mark.parametrize(
+    ("example", "method"),
+    [
+        *(("irma", name) for name in lagwire.methods.NAMES),
+        ("fission_yeast_trajectory", "posterior"),
+    ],
+)
+def test_results_equal_the_local_run_s(client, example, method):
+    data = lagwire.example(example)
+    here, there = (lagwire.infer(data, method, scheduler=place) for place in (None, client))
+    assert_frame_equal(there.edges, here.edges, check_exact=True)
+    assert there.model == here.model
+
+
+def test_the_command_takes_an_address(client, cli):
+    arguments = ("infer", "example:irma", "--method", "mibni")
+    assert cli(*arguments, "--scheduler", client.scheduler.address).stdout == cli(*arguments).stdout
+
+
+def test_the_data_arrive_once_on_each_worker(client):
+    def whose_copy(shared, chunk):
+        return os.getpid(), id(shared)
+
+    copies = set(Runner(1, client).map(whose_copy, [1, 2], range(40), ""))
+    assert len(copies) == len(dict(copies))
+
+
+def test_a_failed_chunk_fails_the_run(client):
+    with pytest.raises(ZeroDivisionError):
+        Runner(1, client).map(lambda _, chunk: 1 / chunk, None, [1, 0], "")
+
+
+@pytest.mark.parametrize("deaths", [[7], [7, 20, 33]])
+def test_workers_that_die_mid_run_lose_nothing(client, deaths, tmp_path):
+    def square_or_die(folder, chunk):
+        grave = Path(folder, str(chunk))
+        if chunk in deaths and not grave.exists():
+            grave.touch()
+            os._exit(1)
+        return chunk**2
+
+    client.wait_for_workers(2)
+    assert Runner(1, client).map(square_or_die, tmp_path, range(40), "") == [
+        n**2 for n in range(40)
+    ]
+    assert len(list(tmp_path.iterdir())) == len(deaths)
+
+
+def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch, cli):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    done = cli("infer", "example:irma", "--scheduler", "tcp://127.0.0.1:1")
+    assert done.returncode == 2
+    assert 'pip install ".[dask]"' in done.stderr

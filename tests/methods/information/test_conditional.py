@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lagwire.methods.information.conditional import Conditioner
+from lagwire.methods.information.partition import levels_of
+from tests.methods.information import plain_information as plain
+
+
+def check(values, known, rows, q=1):
+    levels = levels_of(values)
+    conditioner = Conditioner(len(known) - 1, len(values), rows, q=q)
+    found = conditioner.drops(conditioner.prepare(levels), levels[known])
+    target, *given_columns = values.T[known]
+    expected = [plain.drop(source, target, given_columns, rows, q) for source in values.T]
+    assert found == pytest.approx(expected, abs=1e-9)
+
+
+@given(plain.tables(6), st.sampled_from([[0, 2], [0, 1], [0, 2, 4]]), st.sampled_from([1, 0.5, 2]))
+def test_drops_equal_the_plain_ones(values, known, q):
+    # Reordered so that complete sources follow one another, and also follow one with gaps.
+    check(values[:, [0, 1, 2, 3, 4, 5, 0, 2, 4]], known, len(values), q)
+
+
+@pytest.mark.parametrize("known", [[0, 7], [0, 3, 7]])
+def test_sparse_conditioning_pairs_get_fewer_bins(known):
+    check(np.random.default_rng(0).normal(size=(125, 8)).cumsum(axis=1), known, rows=10**6)
