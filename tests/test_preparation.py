@@ -72,7 +72,7 @@ def test_thresholds_from_a_file(tmp_path):
     ],
 )
 def test_an_impossible_option_is_named(option):
-    with pytest.raises(InputError, match="--" + next(iter(option)).replace("_", "-")):
+    with pytest.raises(InputError, match=f"`{next(iter(option))}="):
         prepare(DATA, **option)
 
 

@@ -2,7 +2,9 @@
 
 import lazy_loader
 
+from lagwire.version import VERSION
+
 # The names are listed in __init__.pyi, and imported on first use to keep start-up short.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
-__version__ = "0.1.0"
+__version__ = VERSION

@@ -3,6 +3,8 @@ from . import evaluation as evaluation
 from . import figures as figures
 from . import methods as methods
 from . import simulation as simulation
+from .core.design import Design as Design
+from .core.design import Perturbation as Perturbation
 from .core.model import BooleanModel as BooleanModel
 from .core.network import Network as Network
 from .core.series import TimeSeries as TimeSeries

@@ -2,6 +2,7 @@
 
 import difflib
 import importlib
+import re
 from collections.abc import Iterable
 from types import ModuleType
 
@@ -39,3 +40,25 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"This needs the optional package {module}. "
             f'Install it from the lagwire folder with: pip install ".[{extra}]"'
         ) from error
+
+
+def flag(name: str) -> str:
+    """A keyword as the command line spells it."""
+    return "--" + name.replace("_", "-")
+
+
+def keyword(name: str) -> str:
+    """An option as a message names it. Its value may follow the `=`."""
+    return f"`{name}=`"
+
+
+def with_flags(message: str) -> str:
+    """A message for the command line: `layout='rows'` becomes --layout rows."""
+
+    def respelled(match: re.Match[str]) -> str:
+        name, value = match[1], match[2].strip("'")
+        if value == "False":
+            return "--undirected" if name == "directed" else flag(f"no_{name}")
+        return flag(name) if value in ("", "True") else f"{flag(name)} {value}"
+
+    return re.sub(r"`([a-z_]+)=([^`]*)`", respelled, message)

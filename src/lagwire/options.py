@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_orig
 
 import numpy as np
 
-from lagwire.errors import InputError, listing
+from lagwire.errors import InputError, keyword, listing
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,6 @@ Names: TypeAlias = Annotated[Sequence[str], "names"]
 Count: TypeAlias = Annotated[int, Range(1)]
 Whole: TypeAlias = Annotated[int, Range(0)]
 Share: TypeAlias = Annotated[float, Range(0, 1)]
-
-
-def flag(name: str) -> str:
-    """A keyword as the command line spells it."""
-    return "--" + name.replace("_", "-")
 
 
 def as_path(path: str | os.PathLike[str]) -> Path:
@@ -60,11 +55,11 @@ def checked(name: str, value: Any, annotation: Any) -> Any:
         return None
     if Names in kinds:
         if not isinstance(value, Iterable):
-            raise InputError(f"{flag(name)} must be a name or a list of names, not {value!r}.")
+            raise InputError(f"{keyword(name)} must be a name or a list of names, not {value!r}.")
         return [value] if isinstance(value, str) else [str(item) for item in value]
     wanted = [_unmet(value, kind) for kind in kinds if kind is not type(None)]
     if all(wanted):
-        raise InputError(f"{flag(name)} must be {' or '.join(wanted)}, not {value!r}.")
+        raise InputError(f"{keyword(name)} must be {' or '.join(wanted)}, not {value!r}.")
     return value
 
 

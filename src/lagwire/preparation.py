@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,11 @@ import pandas as pd
 
 from lagwire.arrays import Floats
 from lagwire.atomic import whole_file
+from lagwire.core.design import Design
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, counted, listing
+from lagwire.logic.binarise import binarise as above
+from lagwire.logic.binarise import kmeans_thresholds
 from lagwire.options import Count, Names, checked
 from lagwire.reading import cells, limits, read, read_table
 from lagwire.reading.replicate_columns import replicated
@@ -66,7 +70,7 @@ def prepare(
         data = _binarised(data, binarise)
     for note in data.notes[len(original.notes) :]:
         logging.getLogger("lagwire.notes").warning("%s", note)
-    steps = data.layout.get("prepare_options", {}) | given
+    steps = data.layout.prepare_options | given
     return data.replace(layout={**data.layout, "prepare_options": steps}) if given else data
 
 
@@ -80,11 +84,11 @@ def _chosen(data: TimeSeries, names: list[str]) -> TimeSeries:
     present = [name for name in dict.fromkeys(names) if name in known]
     if not present:
         raise InputError(
-            f"None of --variables ({listing(names) or 'an empty list'}) is in the data. "
+            f"None of `variables=` ({listing(names) or 'an empty list'}) is in the data. "
             f"Use the data's names, such as {listing(data.variables, 3)}."
         )
     if absent := [name for name in names if name not in known]:
-        data = _noted(data, f"Listed in --variables but not in the data: {listing(absent)}.")
+        data = _noted(data, f"Listed in `variables=` but not in the data: {listing(absent)}.")
     return data.select(present)
 
 
@@ -92,11 +96,21 @@ def _logged(data: TimeSeries) -> TimeSeries:
     for row, column in np.argwhere(data.values < 0)[:1]:
         raise InputError(
             f"{data.variables[column]} is {data.values[row, column]:g} at time "
-            f"{data.times[row]:g}, and has no logarithm. If these are log ratios, drop --log."
+            f"{data.times[row]:g}, and has no logarithm. If these are log ratios, drop `log=True`."
         )
-    if (data.values == 0).any():
-        return _noted(data, "Took log2(x + 1), as some x are 0.", values=np.log2(data.values + 1))
-    return _noted(data, "Took log2(x).", values=np.log2(data.values))
+    offset = int((data.values == 0).any())
+    shifted, spread = data.values + offset, data.design.spread
+    design = replace(
+        data.design,
+        # To first order, the spread is scaled by the logarithm's slope.
+        spread=None if spread is None else spread / shifted / math.log(2),
+        perturbations=tuple(
+            replace(each, level=math.log2(each.level + offset) if each.level else None)
+            for each in data.design.perturbations
+        ),
+    )
+    note = "Took log2(x + 1), as some x are 0." if offset else "Took log2(x)."
+    return _noted(data, note, values=np.log2(shifted), design=design)
 
 
 def _most_variable(data: TimeSeries, count: int) -> TimeSeries:
@@ -111,42 +125,49 @@ def _most_variable(data: TimeSeries, count: int) -> TimeSeries:
 def _resampled(data: TimeSeries, given: Any) -> TimeSeries:
     step = data.step if given == "auto" else cells.number(given)
     if step is None or not 0 < step < math.inf:
-        raise InputError(f"--resample must be a time step above 0, or auto, not {given!r}.")
+        raise InputError(f"`resample=` must be a time step above 0, or auto, not {given!r}.")
     ends = np.cumsum(data.lengths)[:-1]
-    parts = list(zip(np.split(data.times, ends), np.split(data.values, ends), strict=True))
-    steps = [min(float(times[-1] - times[0]) / step, limits.MOST_CELLS) for times, _ in parts]
+    parts = np.split(data.times, ends)
+    steps = [min(float(times[-1] - times[0]) / step, limits.MOST_CELLS) for times in parts]
     lengths = [int(span + _SAME_TIME) + 1 for span in steps]
-    limits.check_cells(f"The grid of --resample {step:g}", sum(lengths) * len(data.variables), 48)
+    limits.check_cells(f"The grid of `resample={step:g}`", sum(lengths) * len(data.variables), 48)
     if max(lengths) < 2:
-        raise InputError(f"--resample {step:g} is longer than every series. Give a shorter step.")
-    grids = [part[0][0] + step * np.arange(size) for part, size in zip(parts, lengths, strict=True)]
-    values = [
-        _interpolated(*part, grid, hold=data.is_binary)
-        for part, grid in zip(parts, grids, strict=True)
-    ]
+        raise InputError(f"`resample={step:g}` is longer than every series. Give a shorter step.")
+    grids = [part[0] + step * np.arange(size) for part, size in zip(parts, lengths, strict=True)]
+    position = np.concatenate(
+        [
+            start + np.interp(grid, times, np.arange(len(times)))
+            for start, times, grid in zip([0, *ends], parts, grids, strict=True)
+        ]
+    )
     note = f"Resampled {counted(len(data.times), 'time point')} to {sum(lengths):,}, {step:g} apart"
     if sum(lengths) > len(data.times):
         note += "; interpolated points add no evidence, so edges will look surer than they are"
-    return _noted(
-        data, note + ".", values=np.vstack(values), times=np.concatenate(grids), lengths=lengths
-    )
+    values, design = _interpolated(data, position)
+    times = np.concatenate(grids)
+    return _noted(data, note + ".", values=values, times=times, lengths=lengths, design=design)
 
 
-def _interpolated(times: Floats, values: Floats, grid: Floats, *, hold: bool) -> Floats:
-    """Straight lines between neighbours, or the last state of 0/1 data. A gap stays a gap."""
-    position = np.interp(grid, times, np.arange(len(times)))
+def _interpolated(data: TimeSeries, position: Floats) -> tuple[Floats, Design]:
+    """Straight lines between neighbouring rows, or the last state of 0/1 data. Gaps stay."""
     before = np.floor(position + _SAME_TIME).astype(np.int64)
     share = position - before
-    result = values[before]
-    if not hold:
-        between = np.flatnonzero(share > _SAME_TIME)
-        result[between] += share[between, None] * (values[before[between] + 1] - result[between])
-    return result
+    between = share > _SAME_TIME
+    values, design = data.values[before], data.design.of_rows(before)
+    if not data.is_binary:
+        values[between] += share[between, None] * (
+            data.values[before[between] + 1] - values[between]
+        )
+    if design.spread is not None:
+        design.spread[between] = np.nan
+    if design.replicates is not None:
+        design.replicates[between] = 0
+    if design.interpolated is not None:
+        between |= design.interpolated
+    return values, replace(design, interpolated=between)
 
 
 def _binarised(data: TimeSeries, how: Any) -> TimeSeries:
-    from lagwire.logic.binarise import binarise, kmeans_thresholds
-
     method = how if isinstance(how, str) and how in ("kmeans", "median") else None
     if method == "kmeans" or (method and data.is_binary):
         thresholds = kmeans_thresholds(data.values)
@@ -158,7 +179,7 @@ def _binarised(data: TimeSeries, how: Any) -> TimeSeries:
     return _noted(
         data,
         f"Binarised by {method or 'the given thresholds'}: 1 is above the threshold.",
-        values=binarise(data.values, thresholds),
+        values=above(data.values, thresholds),
         layout={**data.layout, "thresholds": used},
     )
 
@@ -171,7 +192,7 @@ def _given_thresholds(data: TimeSeries, given: Any) -> Floats:
     if not hasattr(given, "items"):
         if isinstance(given, bool) or not cells.is_number(cells.text(given)):
             raise InputError(
-                "--binarise must be kmeans, median, a number, or a file of names and thresholds, "
+                "`binarise=` must be kmeans, median, a number, or a file of names and thresholds, "
                 f"not {given!r}."
             )
         given = dict.fromkeys(data.variables, given)
@@ -179,7 +200,9 @@ def _given_thresholds(data: TimeSeries, given: Any) -> Floats:
     decimal = "," if any("," in word for word in words) else "."
     thresholds = np.array([cells.number(word, decimal) for word in words], dtype=np.float64)
     if lacking := [data.variables[column] for column in np.flatnonzero(~np.isfinite(thresholds))]:
-        raise InputError(f"--binarise has no number for {listing(lacking)}. Give each a threshold.")
+        raise InputError(
+            f"`binarise=` has no number for {listing(lacking)}. Give each a threshold."
+        )
     return thresholds
 
 

@@ -3,7 +3,8 @@ import pytest
 from scipy.io import loadmat
 
 import lagwire
-from lagwire.formats import FORMATS, output_format, save_model
+from lagwire.export import FORMATS, output_format
+from lagwire.formats import save_model
 from tests.formats.samples import awkward_model, network_of
 
 

@@ -37,7 +37,7 @@ def test_the_time_limit_stops_the_worker():
     found = lagwire.attractors(model, update="asynchronous", time_limit=0.3)
     assert (found.complete, found.notes) == (
         False,
-        ("The search was cut short: it reached --time-limit.",),
+        ("The search was cut short: it reached `time_limit=`.",),
     )
     assert set(psutil.Process().children()) <= set(before)
 
@@ -48,7 +48,7 @@ def test_the_memory_limit_stops_the_worker():
     rule = " | ".join(f"x{number} & x{number + 40}" for number in range(40))
     found = lagwire.attractors(parse(f"{inputs}y, {rule}"), update="asynchronous", memory_limit=0.1)
     assert not found.complete
-    assert "--memory-limit" in found.notes[0]
+    assert "`memory_limit=`" in found.notes[0]
 
 
 @pytest.mark.parametrize(("most", "complete"), [(3, False), (4, True)])

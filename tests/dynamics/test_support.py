@@ -72,5 +72,5 @@ def test_tied_rules_give_support_by_default():
 def test_rules_fitted_afterwards_are_not_judged_by_the_methods_own_draws():
     refitted = lagwire.fit_rules(lagwire.bestfit(lagwire.example("fission_yeast")))
     assert {attractor.support for attractor in lagwire.attractors(refitted)} == {None}
-    with pytest.raises(lagwire.InputError, match="without --rules"):
+    with pytest.raises(lagwire.InputError, match="its own rules"):
         lagwire.attractors(refitted, draws=5)

@@ -112,7 +112,7 @@ def test_a_chaotic_model_stops_at_the_time_limit():
 def test_the_memory_limit_turns_the_search_into_a_sample():
     found = lagwire.attractors(needle(26), memory_limit=0.1)
     assert found.sampled
-    assert "--memory-limit" in found.notes[0]
+    assert "`memory_limit=`" in found.notes[0]
 
 
 def test_a_cut_list_keeps_the_largest_basins_and_says_so():
@@ -146,8 +146,8 @@ def test_the_table_has_a_row_per_state_whatever_the_names():
     [
         ({"knock_out": ["x00"]}, "Did you mean 'x0'"),
         ({"knock_out": "x0", "overexpress": "x0"}, "Choose one"),
-        ({"update": "sync"}, "--update must be one of"),
-        ({"time_limit": 0}, "--time-limit must be"),
+        ({"update": "sync"}, "`update=` must be one of"),
+        ({"time_limit": 0}, "`time_limit=` must be"),
         ({"draws": 5}, "single model"),
     ],
 )

@@ -53,7 +53,7 @@ def test_perturbations_hold_from_the_start():
         ({"start": [1, 0]}, "2 values for 3"),
         ({"start": ["D"]}, "no variable 'D'"),
         ({"start": {"A": 0.5}}, "Give 0 or 1"),
-        ({"steps": -1}, "--steps must be"),
+        ({"steps": -1}, "`steps=` must be"),
         ({"steps": 10**14}, "memory"),
     ],
 )

@@ -77,13 +77,13 @@ def test_a_job_that_cannot_fit_is_refused_before_it_starts(method, monkeypatch):
     data = lagwire.TimeSeries(np.random.default_rng(0).random((30, 5)))
     monkeypatch.setattr(budget, "free_memory", lambda: 0)
     monkeypatch.setattr(Runner, "map", None)
-    with pytest.raises(InputError, match=r"would take about .* GiB is free.*--force"):
+    with pytest.raises(InputError, match=r"would take about .* GiB is free.*`force=True`"):
         lagwire.infer(data, method)
 
 
 def test_a_long_job_is_announced_and_a_very_long_one_needs_force(caplog):
     caplog.set_level("INFO", "lagwire")
-    with pytest.raises(InputError, match=r"about 3 days.*Do less, or add --force"):
+    with pytest.raises(InputError, match=r"about 3 days.*Do less, or add `force=True`"):
         budget.check(3 * 86_400, 0, "Do less", force=False)
     budget.check(3 * 86_400, 0, "Do less", force=True)
     assert caplog.messages == ["This will take about 3 days and 0.1 GiB of memory."]

@@ -53,7 +53,7 @@ def test_a_single_lag_and_partner_still_draw(mider, draw):
 
 
 def test_other_methods_are_pointed_to_mider():
-    with pytest.raises(InputError, match="--method mider"):
+    with pytest.raises(InputError, match="`method=` to mider"):
         figures.distance_map(planted(3))
 
 

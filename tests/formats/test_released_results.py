@@ -20,3 +20,9 @@ def test_a_released_result_opens_whole(version, tmp_path):
     if version == FORMAT_VERSION:
         network.save(tmp_path / "again.json")
         assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(saved.read_bytes())
+
+
+def test_version_1_knock_outs_and_inputs_become_the_design():
+    network = lagwire.load(Path(__file__).with_name("result_version_1_knockout.json"))
+    assert network.data.design.perturbations == (lagwire.Perturbation("G1_off", "G1"),)
+    assert network.data.design.inputs == ("G2",)

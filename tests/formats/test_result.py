@@ -78,7 +78,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version":1', '"format_version":2', "Upgrade"),
+        ('"format_version":2', '"format_version":3', "Upgrade"),
         ("lagwire-result", "other", "another kind"),
         ('"network"', '"net"', "lacks 'network'"),
         ('"bool"', '"float64"', "wrong type"),

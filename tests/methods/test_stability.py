@@ -10,11 +10,11 @@ def numbered(*lengths):
     return TimeSeries(np.arange(sum(lengths), dtype=float)[:, None], lengths=lengths)
 
 
-def test_drawn_series_are_whole_and_all_names_remain():
+def test_drawn_series_are_whole():
     data = numbered(*[4] * 6)
     part = some_series(data, 0.5, np.random.default_rng(0))
-    assert part.series == data.series
-    assert sorted(part.lengths) == [1, 1, 1, 4, 4, 4]
+    assert part.lengths == (4, 4, 4)
+    assert part.values[::4, 0].tolist() == [4 * (int(name) - 1) for name in part.series]
     seen = part.values[~np.isnan(part.values)]
     assert len(set(seen)) == len(seen) == 12
 

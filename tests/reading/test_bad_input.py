@@ -29,15 +29,15 @@ LONG = "Time,A,B" + "".join(f" / {time},1.5,2" for time in range(400))
         ("Time,A,B / 0,1,2 / ,2,3 / 2,1,1", ["line 3, column Time", "missing"]),
         ("Time,A,B / 0,1,2 / 1,2,3 / late,1,1", ["line 4, column Time", "not a time"]),
         ("Time,A / 5,1 / 30 min,2 / 2 h,3", ["5 has no unit"]),
-        ("Time,Day,A / 0,1,1 / 6,1,2 / 0,2,3 / 6,2,4", ["--time-column"]),
+        ("Time,Day,A / 0,1,1 / 6,1,2 / 0,2,3 / 6,2,4", ["`time_column=`"]),
         ("Time,A,B / 0,1,2 / 1,2,5,3 / 2,1,1", ["line 3", "4 cells under a header of 3"]),
         (LONG + " / 400,1,2,5", ["line 402", "4 cells"]),
         ("Time A B / 0 1 2 / 1 3 / 2 1 1", ["line 3", "a cell is missing"]),
         (LONG + ' / 400,"1,2 / 401,1,2', ["quote"]),
-        ("Time\tA / 0\t1,234 / 1\t2,345", ["2,345", "--decimal"]),
+        ("Time\tA / 0\t1,234 / 1\t2,345", ["2,345", "`decimal=`"]),
         ("Time;A / 0;1,5 / 1;2,5 / 2;3.5", ["line 4, column A", "decimal mark"]),
         ("A,0.31,0.12,0.77 / B,0.5,0.2,0.1 / C,0.4,0.9,0.3", ["Add a header"]),
-        ("gene,time,mean,sd / A,0,1,1 / A,1,2,1 / B,0,3,1 / B,1,4,1", ["--value-column"]),
+        ("gene,time,mean,sd / A,0,1,1 / A,1,2,1 / B,0,3,1 / B,1,4,1", ["`value_column=`"]),
         ("from,to / A,B / B,C", ["no column of numbers"]),
         (bytes(range(256)), ["is not text"]),
         (gzip.compress(LONG.encode())[:-30], ["Cannot read"]),
@@ -65,7 +65,7 @@ def test_the_message_names_the_file_and_the_fault(refusal, content, expected):
     ],
 )
 def test_an_impossible_option_is_named(refusal, option):
-    assert "--" + next(iter(option)).replace("_", "-") in refusal(LONG, **option)
+    assert f"`{next(iter(option))}=" in refusal(LONG, **option)
 
 
 def test_a_line_cut_short_is_noted(read):
@@ -83,7 +83,7 @@ def test_an_endless_line_is_refused_before_it_is_unpacked(refusal):
 
 
 def test_a_table_that_outgrows_the_memory_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr("lagwire.engine.budget.free_memory", lambda: 2**20)
+    monkeypatch.setattr("lagwire.memory.free_memory", lambda: 2**20)
     assert "GiB is free" in refusal(b"Time,A\n" + b"0,1\n" * 400_000)
 
 

@@ -99,7 +99,7 @@ def test_a_square_table_reads_as_plain_rows(read):
 
 @pytest.mark.parametrize("text", [",A,B / x,1,4 / y,2,5 / z,3,6.5", "IL2,IL4,IL6 / 1,4,1 / 2,5,1"])
 def test_an_unclear_orientation_asks_for_the_layout(read, refusal, text):
-    assert "--layout" in refusal(text)
+    assert "`layout=" in refusal(text)
     assert read(text, layout="columns").values[:2, :2].tolist() == [[1, 4], [2, 5]]
 
 
@@ -155,7 +155,7 @@ def test_a_first_column_that_counts_runs_marks_series(read):
 
 
 def test_a_clock_under_an_unknown_name_is_pointed_out(read):
-    assert "--time-column Stunde" in read("Stunde,A / 0,1 / 5,0 / 10,1 / 15,3").notes[0]
+    assert "time_column='Stunde'" in read("Stunde,A / 0,1 / 5,0 / 10,1 / 15,3").notes[0]
 
 
 def test_options_name_the_columns(read):
@@ -180,7 +180,7 @@ def test_a_sample_sheet_labels_columns_or_rows(read, write):
     [
         ("id,time / x,0 / y,1", "lists none of the samples"),
         ("id,time / a,0 / a,1 / b,2", "lists a more than once"),
-        ("id,colour / a,red / b,blue", "--time-column"),
+        ("id,colour / a,red / b,blue", "`time_column=`"),
         ("id,time / a,0 / b,soon / c,2", "'soon' is not a time"),
         ("id,strain,time / a,wt,0 / b,wt,1 / c,WT,2", "two spellings"),
     ],

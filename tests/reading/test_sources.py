@@ -115,7 +115,7 @@ def test_the_one_sheet_with_times_is_found(read):
 def test_several_sheets_with_times_ask_for_a_choice(read, refusal):
     rows = [["id", 0, 10, 30], ["A", 1, 2, 3], ["B", 4, 5, 6.5]]
     book = workbook(wt_log=rows, ko_log=rows)
-    assert "wt_log, ko_log. Choose with --sheet" in refusal(book)
+    assert "wt_log, ko_log. Choose with `sheet=`" in refusal(book)
     assert "Did you mean 'wt_log'" in refusal(book, sheet="wt_lg")
     assert read(book, sheet="ko_log") == DATA
     assert read(book, sheet="*_log").series == ("wt_log", "ko_log")
@@ -214,7 +214,7 @@ def test_anndata(tmp_path, form):
     assert lagwire.read(tmp_path / "cells.h5ad", windows=2) == POOLED
     days = pd.DataFrame({"day": [2, 0, 2, 0, 5, 2], "cluster": list("xxyyxy")})
     assert lagwire.read(annotated(days)).values[:, 0].tolist() == [2, 23 / 3, 9]
-    with pytest.raises(InputError, match="--pseudotime"):
+    with pytest.raises(InputError, match="`pseudotime=`"):
         lagwire.read(annotated(days[["cluster"]]))
 
 

@@ -52,14 +52,14 @@ def test_sample_names(read, names, unit, expected):
     ],
 )
 def test_doubtful_names_ask_for_a_pattern(read, refusal, names, pattern, expected):
-    assert "--pattern" in refusal(with_header(names))
+    assert "`pattern=" in refusal(with_header(names))
     if expected:
         assert courses(read(with_header(names), pattern=pattern)) == {"1": expected}
 
 
 @pytest.mark.parametrize("pattern", ["{condition}", "(?P<time>", "x{time}"])
 def test_a_pattern_that_cannot_work_is_refused(refusal, pattern):
-    assert "--pattern" in refusal(with_header("a0 a5 a9"), pattern=pattern)
+    assert "`pattern=" in refusal(with_header("a0 a5 a9"), pattern=pattern)
 
 
 @pytest.mark.parametrize(
@@ -91,6 +91,6 @@ def test_a_date_and_a_clock_column_make_one_time(read):
 
 def test_dates_that_read_two_ways_ask_which(read, refusal):
     text = "Date,A / 01/02/2024,1 / 01/03/2024,2"
-    assert "--dates" in refusal(text)
+    assert "`dates=" in refusal(text)
     assert read(text, dates="day-first").times.tolist() == [0, 29]
     assert read(text, dates="month-first").times.tolist() == [0, 1]

@@ -14,7 +14,7 @@ def test_the_seed_fixes_the_data(simulate):
 
 @pytest.mark.parametrize("simulate", FROM_OPTIONS)
 def test_impossible_requests_are_refused(simulate):
-    with pytest.raises(InputError, match="--points must be a whole number, 2 or more"):
+    with pytest.raises(InputError, match="`points=` must be a whole number, 2 or more"):
         simulate(points=1)
     with pytest.raises(InputError, match="GiB"):
         simulate(points=10**12)

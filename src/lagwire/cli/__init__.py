@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from cyclopts import App, CycloptsError, Parameter, UnknownOptionError
 
 import lagwire
-from lagwire.errors import InputError
+from lagwire.errors import InputError, with_flags
 
 COMMANDS = {
     "infer": "Infer a network from time series.",
@@ -22,6 +22,11 @@ COMMANDS = {
     "benchmark": "Repeat the papers' experiments, or rank all methods.",
     "methods": "List the methods: what each needs, gives and costs.",
 }
+
+
+class _Flags(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return with_flags(super().format(record))
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -44,6 +49,7 @@ def run(arguments: Sequence[str]) -> int:
         else:
             app.command(f"lagwire.cli.{name}:command", name=name, help=summary, sort_key=place)
     logger, handler = logging.getLogger("lagwire"), logging.StreamHandler()
+    handler.setFormatter(_Flags())
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
     try:
@@ -64,7 +70,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return run(list(sys.argv[1:] if arguments is None else arguments))
     except (InputError, CycloptsError) as error:
-        print(f"lagwire: {error}", file=sys.stderr)
+        print(f"lagwire: {with_flags(str(error))}", file=sys.stderr)
         return 2
     except MemoryError:
         print("lagwire: Out of memory. Keep fewer variables, or free some.", file=sys.stderr)

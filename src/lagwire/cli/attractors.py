@@ -14,10 +14,9 @@ from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.dynamics.screen import Hold
 from lagwire.dynamics.wording import described, verdict
-from lagwire.errors import InputError, listing
+from lagwire.errors import InputError, flag, listing
 from lagwire.formats import load_any
 from lagwire.formats.tables import save_table, table_writer
-from lagwire.options import flag
 from lagwire.reading import read_names
 
 _SEARCH = Options(dynamics.attractors, "Options of the search")

@@ -5,7 +5,8 @@ from pathlib import Path
 from lagwire.cli.output import Outputs, check_outputs, say, write_outputs
 from lagwire.core.model import BooleanModel
 from lagwire.errors import InputError
-from lagwire.formats import load_any, output_format, save_model
+from lagwire.export import output_format
+from lagwire.formats import load_any, save_model
 
 
 def command(result: Path, /, *, output: Outputs = None) -> None:

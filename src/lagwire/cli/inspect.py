@@ -6,7 +6,7 @@ from typing import Any
 
 from lagwire.cli.data import DATA_OPTIONS, load_data
 from lagwire.cli.signatures import with_options
-from lagwire.errors import counted, listing
+from lagwire.errors import counted, listing, with_flags
 from lagwire.reading.summary import describe, span
 
 _LAYOUTS = {
@@ -33,7 +33,7 @@ def inspect(data: list[str], /, *, json: bool = False, **options: Any) -> None:
         print(dumps(facts))
     else:
         for title, text in _lines(facts):
-            print(f"{title:<11}{text}")
+            print(f"{title:<11}{with_flags(text)}")
 
 
 def _lines(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:

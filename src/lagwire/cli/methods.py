@@ -3,7 +3,7 @@
 import textwrap
 
 from lagwire import methods
-from lagwire.options import flag
+from lagwire.errors import flag
 
 
 def command(name: str | None = None, /) -> None:

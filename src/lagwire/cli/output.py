@@ -12,7 +12,7 @@ from cyclopts import Parameter
 import lagwire
 from lagwire.core.network import Network
 from lagwire.errors import InputError
-from lagwire.formats import output_format, save
+from lagwire.export import output_format, save
 
 Outputs: TypeAlias = Annotated[list[Path] | None, Parameter(name=["--output", "-o"])]
 

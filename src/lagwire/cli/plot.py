@@ -11,8 +11,7 @@ from matplotlib.figure import Figure
 import lagwire
 from lagwire import figures
 from lagwire.cli.output import refuse_overwriting, say
-from lagwire.errors import InputError
-from lagwire.options import flag
+from lagwire.errors import InputError, flag
 
 # The name of each kind's function in `lagwire.figures`.
 KINDS = {

@@ -10,7 +10,8 @@ import pandas as pd
 from cyclopts import Group, Parameter
 
 import lagwire.reading
-from lagwire.options import Names, alternatives, flag
+from lagwire.errors import flag
+from lagwire.options import Names, alternatives
 
 
 class Options:

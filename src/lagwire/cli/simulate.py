@@ -12,7 +12,7 @@ from lagwire.atomic import check_writable, whole_file
 from lagwire.cli.output import refuse_overwriting, say
 from lagwire.cli.signatures import Options, with_options
 from lagwire.errors import InputError, counted
-from lagwire.evaluation.edge_lists import MODEL_ENDINGS, read_reference
+from lagwire.formats.edge_lists import MODEL_ENDINGS, read_reference
 from lagwire.preparation import write_series
 from lagwire.simulation import Simulation
 

@@ -29,6 +29,40 @@ class Provenance:
     version: str
 
 
+class Details(dict[str, Any]):
+    """A method's own results by name. The properties are those that other modules rely on."""
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """The level above which each variable counts as on."""
+        return dict(self.get("thresholds", {}))
+
+    @property
+    def rules(self) -> pd.DataFrame:
+        """A row for each Boolean rule, with its accuracy."""
+        return pd.DataFrame(self.get("rules", {"target": [], "rule": []}))
+
+    @property
+    def dynamics_accuracy(self) -> float:
+        """The rules' mean accuracy."""
+        return float(self["dynamics_accuracy"])
+
+    @property
+    def groups(self) -> list[list[str]]:
+        """Variables that the data cannot tell apart."""
+        return list(self.get("groups", ()))
+
+    @property
+    def stability(self) -> dict[str, Any]:
+        """The options of `lagwire.stability`, if it was run."""
+        return dict(self.get("stability", {}))
+
+    @property
+    def rules_fitted_afterwards(self) -> bool:
+        """Whether the rules are from `lagwire.fit_rules`, and not the method's own."""
+        return bool(self.get("rules_fitted_afterwards"))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """Who drives whom.
@@ -56,9 +90,14 @@ class Network:
     data: TimeSeries
     provenance: Provenance
     model: BooleanModel | None = None
-    details: Mapping[str, Any] = field(default_factory=dict)
+    details: Details = field(default_factory=Details)
     notes: tuple[str, ...] = ()
     directed: bool = True
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.details, Mapping):
+            raise InputError(f"A {type(self.details).__name__} stands in place of the details.")
+        object.__setattr__(self, "details", Details(self.details))
 
     @property
     def variables(self) -> tuple[str, ...]:
@@ -98,7 +137,7 @@ class Network:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the format that the extension names. A `.json` keeps everything."""
-        from lagwire.formats import save
+        from lagwire.export import save
 
         save(self, path)
 
@@ -121,3 +160,24 @@ def require_network(given: object) -> None:
             f"This takes a network, not the {type(given).__name__} that was given. "
             "Get one from lagwire.infer or lagwire.load."
         )
+
+
+def model_of(source: BooleanModel | Network) -> BooleanModel:
+    """The model itself, or a network's rules."""
+    if isinstance(source, BooleanModel):
+        return source
+    if not isinstance(source, Network):
+        raise InputError("Give a Network or a BooleanModel. lagwire.read_model(path) opens a file.")
+    if source.model is None:
+        raise InputError(
+            f"This needs Boolean rules, and {source.provenance.method} gives none. "
+            "Add them with lagwire.fit_rules(network), or with `lagwire infer --rules`."
+        )
+    return source.model
+
+
+def designed(data: TimeSeries, options: Mapping[str, Any]) -> TimeSeries:
+    """The data with a run's `knockouts`, and those of its `inputs` that they have."""
+    inputs = [name for name in options.get("inputs") or () if name in data.variables]
+    knockouts = options.get("knockouts") or ()
+    return data.with_design(knockouts=knockouts, inputs=inputs) if inputs or knockouts else data

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,10 +13,24 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lagwire.arrays import Flags, Floats, Ints
+from lagwire.core.design import Design, Perturbation
 from lagwire.errors import InputError, counted, listing, unknown
 
 # Times as people type them (0.33, 0.67, 1.0) still count as evenly spaced.
 STEP_TOLERANCE = 0.05
+
+
+class Layout(dict[str, Any]):
+    """How a file was understood. The properties are the keys that other modules rely on."""
+
+    @property
+    def read_options(self) -> dict[str, Any] | None:
+        """The options given to `read`; None for data that did not pass through it."""
+        return self.get("read_options")
+
+    @property
+    def prepare_options(self) -> dict[str, Any]:
+        return dict(self.get("prepare_options", {}))
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -35,6 +49,8 @@ class TimeSeries:
         The number of rows in each series; one series by default.
     series
         The series' names; `1`, `2`, ... by default.
+    design
+        The experiment: its conditions, replicates, perturbations and inputs.
     time_unit
         The unit of the times, where known.
     source
@@ -52,9 +68,10 @@ class TimeSeries:
     times: Floats
     lengths: tuple[int, ...]
     series: tuple[str, ...]
+    design: Design
     time_unit: str | None
     source: str | None
-    layout: Mapping[str, Any]
+    layout: Layout
     notes: tuple[str, ...]
 
     def __init__(
@@ -65,6 +82,7 @@ class TimeSeries:
         times: ArrayLike | None = None,
         lengths: Iterable[int] | None = None,
         series: Iterable[str] | None = None,
+        design: Design | None = None,
         time_unit: str | None = None,
         source: str | None = None,
         layout: Mapping[str, Any] | None = None,
@@ -93,12 +111,27 @@ class TimeSeries:
             times=_frozen(times, copy=True),
             lengths=sizes,
             series=_names(series, len(sizes), "series", prefix=""),
+            design=design or Design(),
             time_unit=time_unit,
             source=source,
-            layout=dict(layout or {}),
+            layout=Layout(layout or {}),
             notes=tuple(notes),
         )
         self._check_numbers()
+        self._check_design()
+
+    def _check_design(self) -> None:
+        design = self.design
+        self.columns([*design.inputs, *(each.variable for each in design.perturbations)])
+        for name in {each.series for each in design.perturbations}.difference(self.series):
+            raise unknown("series", name, self.series)
+        for part, shape in (
+            (design.replicates, self.values.shape),
+            (design.spread, self.values.shape),
+            (design.interpolated, self.times.shape),
+        ):
+            if part is not None and part.shape != shape:
+                raise InputError(f"An array of the design has shape {part.shape}. Give {shape}.")
 
     def _check_numbers(self) -> None:
         if self.times.shape != (len(self.values),) or not np.isfinite(self.times).all():
@@ -131,6 +164,56 @@ class TimeSeries:
         """The earlier and the later row of every pair `lag` rows apart within one series."""
         later = np.flatnonzero(self.position_of_row >= lag)
         return later - lag, later
+
+    @property
+    def conditions(self) -> tuple[str, ...]:
+        """Each series' condition, which its replicates share."""
+        return tuple(self.design.conditions.get(name, name) for name in self.series)
+
+    @property
+    def is_steady(self) -> Flags:
+        """For each row, whether it is a sample outside any course: a series of one point."""
+        return np.repeat(np.equal(self.lengths, 1), self.lengths)
+
+    @cached_property
+    def is_input(self) -> Flags:
+        """For each variable, whether the experimenter controlled it."""
+        return np.isin(np.arange(len(self.variables)), self.columns(self.design.inputs))
+
+    @cached_property
+    def held(self) -> Flags:
+        """Rows x variables: where a variable was knocked out or set, and so follows no rule."""
+        held = np.zeros(self.values.shape, dtype=np.bool_)
+        for each in self.design.perturbations:
+            held[self.rows_of(each.series), self._columns[each.variable]] = True
+        return held
+
+    def rows_of(self, series: str) -> slice:
+        number = self.series.index(series)
+        return slice(start := sum(self.lengths[:number]), start + self.lengths[number])
+
+    def with_design(
+        self, *, knockouts: Iterable[str] = (), inputs: Iterable[str] = ()
+    ) -> TimeSeries:
+        """Add inputs, and knock-outs written `SERIES=VARIABLE`. A condition covers its series."""
+        perturbations = list(self.design.perturbations)
+        for knockout in knockouts:
+            where, equals, variable = (part.strip() for part in knockout.rpartition("="))
+            if not equals:
+                raise InputError(
+                    f"Write each knock-out as SERIES=VARIABLE, such as "
+                    f"{self.conditions[-1]}={self.variables[0]}, not {knockout!r}."
+                )
+            labels = zip(self.series, self.conditions, strict=True)
+            if not (named := [own[0] for own in labels if where in own]):
+                raise unknown("series", where, dict.fromkeys(self.conditions + self.series))
+            perturbations += [Perturbation(series, variable) for series in named]
+        design = replace(
+            self.design,
+            perturbations=tuple(dict.fromkeys(perturbations)),
+            inputs=tuple(dict.fromkeys([*self.design.inputs, *inputs])),
+        )
+        return self.replace(design=design)
 
     @cached_property
     def steps(self) -> Floats:
@@ -171,14 +254,47 @@ class TimeSeries:
             raise unknown("variable", str(error.args[0]), self.variables) from None
 
     def replace(self, **changes: Any) -> TimeSeries:
-        """A copy with some of the constructor's arguments changed."""
+        """A copy with some of the constructor's arguments changed.
+
+        Unless a `design` is given, the copy keeps as much of this one as still applies.
+        """
         current = {field.name: getattr(self, field.name) for field in fields(self)}
-        return TimeSeries(**{**current, "copy": "values" in changes, **changes})
+        if "design" in changes or {"values", "variables", "series"}.isdisjoint(changes):
+            return TimeSeries(**{**current, "copy": "values" in changes, **changes})
+        changed = self.replace(**changes, design=None)
+        design = self.design.among(changed.series, changed._columns)
+        if "values" in changes:
+            design = replace(design, spread=None)
+        if changed.values.shape != self.values.shape:
+            design = replace(design, replicates=None, interpolated=None)
+        return changed.replace(design=design)
 
     def select(self, variables: Sequence[str]) -> TimeSeries:
         """Only the named variables, in the order given."""
-        values = self.values.take(self.columns(variables), axis=1)
-        return self.replace(values=values, variables=variables, copy=False)
+        columns = self.columns(variables)
+        return self.replace(
+            values=self.values.take(columns, axis=1),
+            variables=variables,
+            design=self.design.of_columns(columns).among(self.series, set(variables)),
+            copy=False,
+        )
+
+    def timeline(self) -> TimeSeries:
+        """The rows with one variable only: all that a task needs in order to pair them."""
+        return self.select(self.variables[:1])
+
+    def subset(self, rows: Flags) -> TimeSeries:
+        """Only the flagged rows, without the series that lose all of theirs."""
+        lengths = np.bincount(self.series_of_row[rows], minlength=len(self.series))
+        series = [name for name, length in zip(self.series, lengths, strict=True) if length]
+        return self.replace(
+            values=self.values[rows],
+            times=self.times[rows],
+            lengths=lengths[lengths > 0],
+            series=series,
+            design=self.design.of_rows(rows).among(series, self._columns),
+            copy=False,
+        )
 
     def with_skipped_rows(self) -> TimeSeries:
         """Put rows of missing values where an otherwise even grid of times skips a point."""
@@ -195,6 +311,7 @@ class TimeSeries:
             values=values,
             times=np.interp(np.arange(len(values)), rows, self.times),
             lengths=np.bincount(self.series_of_row, weights=advance),
+            design=self.design.of_rows(np.repeat(np.arange(len(rows)), advance)),
             copy=False,
         )
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-import lagwire
 from lagwire import simulation
 from lagwire.core.series import TimeSeries
 from lagwire.datasets import wiring
 from lagwire.datasets.dataset import Dataset
+from lagwire.dynamics import trajectory
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class _CellCycle:
 
     def cycle(self) -> Dataset:
         model = wiring.threshold_model(self.wiring, self.decaying, self.thresholds)
-        states = lagwire.trajectory(model, self.start, steps=self.points - 1).to_numpy()
+        states = trajectory(model, self.start, steps=self.points - 1).to_numpy()
         data = TimeSeries(states, model.variables, times=np.arange(self.points) + 1)
         credit = f"One cell cycle, simulated from the model of {self.authors}."
         return Dataset(data, wiring.edges(self.wiring), credit, model)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
-import lagwire
 from lagwire import simulation
 from lagwire.datasets import wiring
 from lagwire.datasets.dataset import Dataset
 from lagwire.datasets.download import FOLDER_VARIABLE, fetch, local
 from lagwire.errors import InputError
-from lagwire.evaluation import read_reference
+from lagwire.formats import read_model
+from lagwire.formats.edge_lists import read_reference
+from lagwire.reading import read
 
 _DREAM3 = (
     *product([10], ["Ecoli1", "Ecoli2", "Yeast1", "Yeast2", "Yeast3"]),
@@ -32,20 +33,20 @@ _MIDER = (
 
 
 def _with_reference(table: str, reference: str, credit: str) -> Dataset:
-    return Dataset(lagwire.read(fetch(table)), read_reference(fetch(reference)), credit)
+    return Dataset(read(fetch(table)), read_reference(fetch(reference)), credit)
 
 
 def _boolean_model(number: int, noise: float, table: str) -> Dataset:
-    model = lagwire.read_model(fetch(f"boolean_models/{number:03}.bnet"))
+    model = read_model(fetch(f"boolean_models/{number:03}.bnet"))
     credit = "Runs of Biodivine Boolean Models (Pastva et al. 2023), "
     if path := local(table):
-        return Dataset(lagwire.read(path), model.edges, f"{credit}from {FOLDER_VARIABLE}.", model)
+        return Dataset(read(path), model.edges, f"{credit}from {FOLDER_VARIABLE}.", model)
     runs = simulation.boolean(model, points=10, series=20, noise=noise, seed=number)
     return Dataset(runs.data, model.edges, f"{credit}simulated here.", model)
 
 
 def _mider(file: str, reference: str, length: int | None) -> Dataset:
-    data = lagwire.read(fetch(f"mider/inputs/{file}.mat"), series_length=length)
+    data = read(fetch(f"mider/inputs/{file}.mat"), series_length=length)
     credit = "Villaverde et al. 2014."
     if reference.endswith(".tsv"):
         return Dataset(data, read_reference(fetch(reference)), f"{credit} Marbach et al. 2010.")
@@ -59,13 +60,13 @@ def _gonad() -> Dataset:
         fetch(f"beeline_gsd/{name}.csv")
         for name in ("ExpressionData", "PseudoTime", "GroundTruthNetwork")
     )
-    data = lagwire.read(cells, pseudotime=times)
+    data = read(cells, pseudotime=times)
     return Dataset(data, read_reference(reference), "BEELINE: Pratapa et al. 2020.")
 
 
 def _genome(table: str, samples: str | None, credit: str) -> Dataset:
     sheet = fetch(f"genome_scale/{samples}") if samples else None
-    data = lagwire.read(fetch(f"genome_scale/{table}"), samples=sheet)
+    data = read(fetch(f"genome_scale/{table}"), samples=sheet)
     return Dataset(data, wiring.edges(""), credit)
 
 
@@ -76,7 +77,7 @@ def _measured(tables: list[str], wired: str, credit: str) -> Dataset:
             f"These measurements are published only inside the R package TDARACNE. Save them as "
             f"{' and '.join(tables)} in a folder, and name that folder in {FOLDER_VARIABLE}."
         )
-    return Dataset(lagwire.read(paths), wiring.edges(wired), credit)
+    return Dataset(read(paths), wiring.edges(wired), credit)
 
 
 PUBLIC: dict[str, Callable[[], Dataset]] = {

@@ -40,7 +40,7 @@ def search(model: BooleanModel, limits: Limits) -> Attractors:
         answer.seek(0)
         found = [_attractor(line) for line in answer if line.endswith(b"\n")]
     if len(found) > limits.attractors:
-        stop = f"there are over {limits.attractors:,} attractors (--max-attractors)"
+        stop = f"there are over {limits.attractors:,} attractors (`max_attractors=`)"
     leading = sorted(found[: limits.attractors], key=lambda one: (one.size, bytes(one.states[0])))
     notes = (f"The search was cut short: {stop}.",) if stop else ()
     return Attractors(model.variables, "asynchronous", tuple(leading), not stop, notes=notes)
@@ -56,9 +56,9 @@ def _run_worker(question: IO[bytes], answer: IO[bytes], limits: Limits) -> str |
         try:
             while worker.poll() is None:
                 if not limits.seconds_left:
-                    return "it reached --time-limit"
+                    return "it reached `time_limit=`"
                 if _memory(worker.pid) > limits.memory:
-                    return "it reached --memory-limit"
+                    return "it reached `memory_limit=`"
                 if answer.tell() > MOST_VALUES:
                     return "the attractors have too many states to list"
                 with suppress(subprocess.TimeoutExpired):

@@ -25,7 +25,7 @@ def check_reach(variables: int, limits: Limits) -> None:
     if variables > MOST_VARIABLES:
         raise OutOfReachError(f"an exact search takes up to {MOST_VARIABLES}")
     if _BYTES_PER_STATE * 2**variables > limits.memory:
-        raise OutOfReachError("an exact search needs more memory than --memory-limit allows")
+        raise OutOfReachError("an exact search needs more memory than `memory_limit=` allows")
     _check_time(limits, _LEAST_SECONDS_PER_STATE * 2**variables)
 
 
@@ -61,4 +61,4 @@ def _successors(circuit: Circuit, limits: Limits) -> kernels.Table:
 
 def _check_time(limits: Limits, needed: float = 0) -> None:
     if limits.seconds_left <= needed:
-        raise OutOfReachError("an exact search needs more time than --time-limit allows")
+        raise OutOfReachError("an exact search needs more time than `time_limit=` allows")

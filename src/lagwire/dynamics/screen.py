@@ -97,7 +97,7 @@ def knockout_screen(
     if len(effects) < len(trials):
         notes.append(
             f"Partial result: {len(effects):,} of {len(trials):,} rows were done within "
-            "--time-limit. Raise it, or choose --variables."
+            "`time_limit=`. Raise it, or choose `variables=`."
         )
     if not all(effect.complete for screen in (effects, *drawn) for effect in screen):
         notes.append("Some searches were partial, so what rests on them is an estimate.")

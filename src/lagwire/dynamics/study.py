@@ -9,13 +9,12 @@ from typing import TypeVar
 
 from lagwire import methods
 from lagwire.core.model import BooleanModel
-from lagwire.core.network import Network
+from lagwire.core.network import Network, model_of
 from lagwire.dynamics.found import Attractors
 from lagwire.dynamics.limits import MOST_VALUES, GiB, Limits, Seconds, most_states
 from lagwire.dynamics.trajectories import Update, held_values
-from lagwire.engine.budget import free_memory
 from lagwire.errors import InputError
-from lagwire.formats import model_of
+from lagwire.memory import free_memory
 from lagwire.options import Count, Names, Whole, checked
 
 T = TypeVar("T")
@@ -30,7 +29,7 @@ def can_draw(source: BooleanModel | Network) -> bool:
     if not isinstance(source, Network) or source.provenance.method not in methods.NAMES:
         return False
     # The method's draws are rivals of its own rules, and say nothing of those that replaced them.
-    if source.details.get("rules_fitted_afterwards"):
+    if source.details.rules_fitted_afterwards:
         return False
     return "models" in methods.get(source.provenance.method).record.derived
 
@@ -64,8 +63,8 @@ class Study:
             raise InputError("The model has no variables. Give it at least one rule.")
         if self.draws and not can_draw(source):
             raise InputError(
-                "--draws needs a result whose rules are uncertain or tied, such as the .json of "
-                "posterior or bestfit without --rules. This is a single model, so leave the "
+                "`draws=` needs a result whose rules are uncertain or tied, such as the .json of "
+                "posterior or bestfit with its own rules. This is a single model, so leave the "
                 "option out."
             )
         if self.update == "synchronous":
@@ -107,4 +106,6 @@ class Study:
     def notes_on_draws(self, done: int) -> tuple[str, ...]:
         if done == self.draws:
             return ()
-        return (f"Only {done:,} of {self.draws:,} drawn models were searched within --time-limit.",)
+        return (
+            f"Only {done:,} of {self.draws:,} drawn models were searched within `time_limit=`.",
+        )

@@ -54,7 +54,7 @@ def _exact(model: BooleanModel, circuit: Circuit, core: list[str], limits: Limit
         starts[:, in_core] = members[batch : batch + LANES]
         cycles += _cycles(circuit, starts, limits, 2 ** (exhaustive.MOST_VARIABLES + 1))
         if len(cycles) < batch + len(starts):
-            raise exhaustive.OutOfReachError("a cycle is too long to follow within --time-limit")
+            raise exhaustive.OutOfReachError("a cycle is too long to follow within `time_limit=`")
     found, notes = _listed(circuit, dict(zip(cycles, shares.tolist(), strict=True)), count)
     free = len(model.variables) - len(constants(model))
     return Attractors(
@@ -122,6 +122,6 @@ def _listed(
             break
     if len(found) == count:
         return tuple(found), ()
-    remedy = "" if room < variables else " Raise --max-attractors for more."
+    remedy = "" if room < variables else " Raise `max_attractors=` for more."
     cut = f"Of {count:,} attractors found, the leading {len(found):,} are listed."
     return tuple(found), (cut + remedy,)

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.model import BooleanModel
-from lagwire.core.network import Network
+from lagwire.core.network import Network, model_of
 from lagwire.core.rules import evaluate, signs
-from lagwire.engine import budget
 from lagwire.errors import InputError, counted, listing, unknown
-from lagwire.formats import model_of
+from lagwire.memory import free_memory
 from lagwire.options import Names, Whole, checked
 
 Update: TypeAlias = Literal["synchronous", "asynchronous"]
@@ -63,7 +62,7 @@ def trajectory(
     rules = model_of(model).fix(held).rules
     steps, update = checked("steps", steps, Whole), checked("update", update, Update)
     generator = np.random.default_rng(checked("seed", seed, Whole))
-    if (steps + 1) * len(rules) > budget.free_memory():
+    if (steps + 1) * len(rules) > free_memory():
         raise InputError(f"{steps:,} steps would not fit in memory. Ask for fewer.")
     state = _start_state(start, tuple(rules), generator) | {
         name: int(on) for name, on in held.items()

@@ -25,7 +25,7 @@ def connected(scheduler: Any) -> Iterator[Any]:
     except (OSError, ValueError) as error:
         raise InputError(
             f"No Dask scheduler answers at {scheduler}. Check the address, or leave out "
-            "--scheduler to run on this computer."
+            "`scheduler=` to run on this computer."
         ) from error
     with client:
         yield client
@@ -60,7 +60,7 @@ def completed(
     if left:
         raise InputError(
             "The cluster's workers keep dying. Give them more memory and time, and add "
-            "--checkpoint so that finished work is kept."
+            "`checkpoint=` so that finished work is kept."
         )
 
 

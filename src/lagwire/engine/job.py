@@ -1,6 +1,7 @@
 """One run of one method: its data, candidates, seeds, workers and notes."""
 
 import logging
+from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from lagwire.arrays import Flags, Ints
 from lagwire.core.model import BooleanModel
-from lagwire.core.network import Network, Provenance
+from lagwire.core.network import Details, Network, Provenance
 from lagwire.core.series import TimeSeries
 from lagwire.engine import budget
 from lagwire.engine.links import Links, edge_table
@@ -61,6 +62,8 @@ class Job:
         self.candidates: Flags = ~self.data.constant
         if (regulators := provenance.options.get("regulators")) is not None:
             self.candidates &= self.among(regulators, "regulators")
+        if inputs := provenance.options.get("inputs"):
+            self.among(inputs, "inputs")
 
     def _count_steps(self) -> None:
         self.require_pairs()
@@ -72,7 +75,7 @@ class Job:
             self.note(
                 f"The time steps are uneven ({self.data.steps.min():g} to "
                 f"{self.data.steps.max():g}), but {self.provenance.method} counts each as one. "
-                "Use --resample for an even grid, or the default method, which uses the times."
+                "Use `resample=` for an even grid, or the default method, which uses the times."
             )
 
     def require_pairs(self) -> None:
@@ -103,8 +106,8 @@ class Job:
 
     def usable_lag(self, max_lag: int, fewest_pairs: int = FEWEST_PAIRS) -> int:
         """The longest lag up to `max_lag` that leaves enough pairs. Notes those dropped."""
-        pairs_at = np.bincount(self.data.position_of_row)[::-1].cumsum()[::-1]
-        longest = min(max_lag, max(0, int((pairs_at >= fewest_pairs).sum()) - 1))
+        lags = range(1, min(max_lag + 1, max(self.data.lengths)))
+        longest = bisect(lags, False, key=lambda lag: len(self.data.pairs(lag)[1]) < fewest_pairs)
         if longest < max_lag:
             self.note(f"The series are too short for lags over {longest}, so those are dropped.")
         return longest
@@ -160,6 +163,8 @@ class Job:
     ) -> Network:
         """Assemble the result. `why_empty` completes the verdict when no edge is selected."""
         edges = edge_table(links, self.data.variables, self.data.step)
+        if inputs := self.data.design.inputs:
+            edges = edges[~edges["target"].isin(inputs)].reset_index(drop=True)
         if not edges["selected"].any():
             reason = why_empty if len(self.targets) > 1 else "fewer than two variables vary"
             self.note(f"No edge is selected: {reason}.")
@@ -170,7 +175,7 @@ class Job:
             data=self.original,
             provenance=self.provenance,
             model=model,
-            details=dict(details or {}),
+            details=Details(details or {}),
             notes=self.announce(),
             directed=self.directed if directed is None else directed,
         )

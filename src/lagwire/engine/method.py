@@ -13,15 +13,16 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import pandas as pd
 
-import lagwire
-from lagwire.core.network import Network, Provenance
+from lagwire.core.network import Network, Provenance, designed
 from lagwire.core.series import TimeSeries
 from lagwire.engine.checkpoint import Checkpoint
 from lagwire.engine.cluster import connected
 from lagwire.engine.job import Job
 from lagwire.engine.runner import Runner, available_cores
-from lagwire.errors import InputError, listing, unknown
-from lagwire.options import Count, Names, Whole, as_path, checked, flag
+from lagwire.errors import InputError, keyword, listing, unknown
+from lagwire.options import Count, Names, Whole, as_path, checked
+from lagwire.reading import read
+from lagwire.version import VERSION
 
 P = ParamSpec("P")
 F = TypeVar("F", bound=Callable[..., Network])
@@ -39,6 +40,12 @@ class Record:
     directed: bool = True
     gives_rules: bool = False
     gives_probabilities: bool = False
+    # Whether the method leaves out the steps in which a target is knocked out.
+    uses_knockouts: bool = False
+    # Whether a run with these options takes a ready matrix in place of samples.
+    takes_matrix: Callable[[Mapping[str, Any]], bool] = lambda options: bool(
+        options.get("precomputed")
+    )
     # Whether a run with these options pairs rows by their order, blind to the real times.
     counts_steps: Callable[[Mapping[str, Any]], bool] = lambda options: True
     # Bulky details by name: each is called with the network's job, the network, and arguments.
@@ -84,6 +91,8 @@ class Method(Generic[P]):
         self,
         data: Any,
         regulators: Names | None = None,
+        inputs: Names | None = None,
+        knockouts: Names | None = None,
         seed: Whole = 0,
         jobs: Count | None = None,
         scheduler: Any = None,
@@ -98,6 +107,10 @@ class Method(Generic[P]):
         ----------
         regulators
             The only variables that may be sources. By default, all.
+        inputs
+            Variables that the experimenter set. They may be sources, but are never targets.
+        knockouts
+            Known knock-outs, each written `SERIES=VARIABLE`. A condition covers its replicates.
         seed
             Fixes every random choice.
         jobs
@@ -109,10 +122,11 @@ class Method(Generic[P]):
         force
             Run even if the job is estimated to take hours or to outgrow the memory.
         """
-        chosen = self.checked({**options, "regulators": regulators})
+        known = {"regulators": regulators, "inputs": inputs, "knockouts": knockouts}
+        chosen = self.checked({**options, **known})
         run = self._checked({"seed": seed, "jobs": jobs, "force": force})
-        series = data if isinstance(data, TimeSeries) else lagwire.read(data)
-        provenance = Provenance(self.name, chosen, run["seed"], lagwire.__version__)
+        series = designed(read(data), chosen)
+        provenance = Provenance(self.name, chosen, run["seed"], VERSION)
         saved = Checkpoint(as_path(checkpoint), _digest(series, provenance)) if checkpoint else None
         with connected(scheduler) as client:
             runner = Runner(run["jobs"] or available_cores(), client, saved)
@@ -123,6 +137,8 @@ class Method(Generic[P]):
     ) -> Network:
         """Run with options that are already checked, on a runner that already exists."""
         job = self.job(data, provenance, runner, force=force)
+        if data.design.perturbations and not self.record.uses_knockouts:
+            job.note(f"{self.name} takes no account of knock-outs. The default method does.")
         own = {name: provenance.options[name] for name in self.options}
         return self.function(job, **own)  # type: ignore[call-arg]
 
@@ -140,13 +156,13 @@ class Method(Generic[P]):
         )
 
     def checked(self, options: Mapping[str, Any]) -> dict[str, Any]:
-        """The method's own options and `regulators`, checked, with the defaults filled in."""
+        """The options on the method and the experiment, checked, with the defaults filled in."""
         defaults = {name: option.default for name, option in self.options.items()}
-        defaults["regulators"] = None
+        defaults |= dict.fromkeys(("regulators", "inputs", "knockouts"))
         for name in options.keys() - defaults.keys():
             raise InputError(
-                f"{self.name} has no option {flag(name)}. "
-                f"Its own options are {listing(map(flag, defaults), 24)}."
+                f"{self.name} has no option {keyword(name)}. "
+                f"Its own options are {listing(map(keyword, defaults), 24)}."
             )
         return self._checked({**defaults, **options})
 
@@ -184,7 +200,9 @@ def method(record: Record) -> Callable[[Callable[Concatenate[Job, P], Network]],
 
 def _digest(data: TimeSeries, provenance: Provenance) -> str:
     digest = hashlib.sha256(data.values.tobytes() + data.times.tobytes())
-    labels = (data.variables, data.lengths, data.series)
+    design = data.design
+    labels = (data.variables, data.lengths, data.series, data.conditions)
+    digest.update(repr((design.perturbations, design.inputs)).encode())
     digest.update(repr((labels, provenance.method, provenance.seed, provenance.version)).encode())
     for name, value in sorted(provenance.options.items()):
         if isinstance(value, pd.DataFrame):

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-import lagwire
 from lagwire.arrays import Floats
 from lagwire.core.model import BooleanModel
 from lagwire.core.series import TimeSeries
+from lagwire.dynamics import trajectory
 from lagwire.errors import InputError, listing
 from lagwire.evaluation.measures import Measure, ratio
+from lagwire.logic.states import States
 
 
 def dynamics_accuracy(
@@ -32,17 +33,17 @@ def dynamics_accuracy(
     DataFrame
         A row per variable. `one_step` predicts each reading from the row before, and
         `free_running` from the first complete row of its series. Each has a `_chance` column:
-        the better of guessing the commoner value and guessing that nothing changes.
+        the better of guessing the commoner value and guessing that nothing changes. Inputs, and
+        variables while they are knocked out or set, are not scored.
     """
     if absent := sorted(set(model.variables) - set(data.variables)):
         raise InputError(f"The data lack {listing(absent)}. Give data for all of the model.")
-    data = data.select(model.variables).with_skipped_rows()
-    states = _states(data, thresholds)
-    earlier, later = data.pairs(1)
-    predicted = model.predict(states[earlier])
+    states = States.of(data.select(model.variables), thresholds)
+    values, (earlier, later) = states.values, states.data.pairs(1)
+    shown = np.where(states.ruled.T, values, np.nan)
     columns = {
-        "one_step": _agreement(predicted, states[earlier], states[later]),
-        "free_running": _agreement(*_free_runs(model, data, states), states),
+        "one_step": _agreement(model.predict(values[earlier]), values[earlier], shown[later]),
+        "free_running": _agreement(*_free_runs(model, states), shown),
     }
     table = {
         name + ending: values
@@ -61,23 +62,22 @@ def of_dynamics(accuracy: pd.DataFrame) -> dict[str, Measure]:
     }
 
 
-def _states(data: TimeSeries, thresholds: Mapping[str, float] | None) -> Floats:
-    from lagwire.logic.binarise import binarise, kmeans_thresholds
-
-    if data.is_binary:
-        return data.values
-    if thresholds is None:
-        return binarise(data.values, kmeans_thresholds(data.values))
-    return binarise(data.values, np.array([thresholds[name] for name in data.variables]))
-
-
-def _free_runs(model: BooleanModel, data: TimeSeries, states: Floats) -> tuple[Floats, Floats]:
+def _free_runs(model: BooleanModel, states: States) -> tuple[Floats, Floats]:
     """For each row, the state that the rules reach and the state that they started from."""
-    complete = np.flatnonzero(~np.isnan(states).any(axis=1))
+    data, levels = states.data, states.levels(model.variables)
+    complete = np.flatnonzero(states.seen.all(axis=0))
     series, firsts = np.unique(data.series_of_row[complete], return_index=True)
-    predicted, starts = np.full((2, *states.shape), np.nan)
-    for row, end in zip(complete[firsts], np.cumsum(data.lengths)[series], strict=True):
-        run = lagwire.trajectory(model, states[row], steps=end - row - 1).to_numpy()
+    predicted, starts = np.full((2, *data.values.shape), np.nan)
+    for number, row, end in zip(
+        series, complete[firsts], np.cumsum(data.lengths)[series], strict=True
+    ):
+        held = {
+            each.variable: each.level is not None and each.level > levels[each.variable]
+            for each in data.design.perturbations
+            if each.series == data.series[number]
+        }
+        start = dict(zip(data.variables, states.on[:, row], strict=True)) | held
+        run = trajectory(model.fix(held), start, steps=end - row - 1).to_numpy()
         predicted[row + 1 : end], starts[row + 1 : end] = run[1:], run[0]
     return predicted, starts
 

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-import lagwire
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.errors import InputError, counted, listing, unknown
 from lagwire.evaluation import measures
 from lagwire.evaluation.dynamics import dynamics_accuracy, of_dynamics
-from lagwire.evaluation.edge_lists import EdgeList, Edges, agreed_signs, edge_list, opened
 from lagwire.evaluation.measures import Counts, Measure
+from lagwire.formats.edge_lists import EdgeList, Edges, agreed_signs, edge_list, opened
 from lagwire.options import checked
+from lagwire.reading import read
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -103,12 +103,12 @@ def evaluate(
     if threshold is None and not inferred.has_selection:
         notes.append(
             "The edges have no `selected` column, so all with a score other than 0 count as "
-            "selected. Use --threshold to select fewer."
+            "selected. Use `threshold=` to select fewer."
         )
     if threshold is not None:
         table = table.assign(selected=table["score"] >= threshold)
     if directed and isinstance(network, Network) and not network.directed:
-        notes.append("The method gives no direction. Use --undirected to score it without.")
+        notes.append("The method gives no direction. Use `directed=False` to score it without.")
 
     true = _by_pair(reference.selected, names, directed, self_edges)
     true = true.assign(sign=agreed_signs(true, ["pair"])).drop_duplicates("pair")
@@ -149,7 +149,9 @@ def _match(inferred: EdgeList, reference: EdgeList, shared: bool) -> tuple[pd.In
     notes = []
     if only_true:
         fate = (
-            "left out" if shared else "whose edges count as missed unless --shared-names is given"
+            "left out"
+            if shared
+            else "whose edges count as missed unless `shared_names=True` is given"
         )
         count = counted(len(only_true), "variable")
         notes.append(f"Only the reference names {count}, {fate}: {listing(only_true)}.{case}")
@@ -174,10 +176,10 @@ def _by_pair(
 
 def _dynamics(network: Network | BooleanModel | pd.DataFrame, data: Any) -> dict[str, Measure]:
     if data is not None:
-        data = lagwire.read(data)
+        data = read(data)
     if isinstance(network, Network) and network.model is not None:
         series = network.data if data is None else data
-        return of_dynamics(dynamics_accuracy(network.model, series, network.details["thresholds"]))
+        return of_dynamics(dynamics_accuracy(network.model, series, network.details.thresholds))
     if data is None:
         return {}
     if not isinstance(network, BooleanModel):

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-import lagwire
 from lagwire import methods
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
@@ -13,6 +12,7 @@ from lagwire.engine.quiet import quiet_notes
 from lagwire.evaluation import dynamics_accuracy
 from lagwire.experiments.trials import Settings
 from lagwire.logic.binarise import binarise, kmeans_thresholds
+from lagwire.logic.fit_rules import fit_rules
 
 WITHOUT_SWAP = "mibni, no SWAP"
 _RIVALS = ("reveal", "bestfit", "bibn", "relnet", "cst", "clr")
@@ -40,7 +40,7 @@ def networks(settings: Settings, data: TimeSeries) -> Iterator[tuple[str, Networ
             continue
         if name in _RIVALS or network.model is None:
             with quiet_notes():
-                network = lagwire.fit_rules(network)
+                network = fit_rules(network)
         yield name, network, seconds
 
 
@@ -52,7 +52,7 @@ def by_gene(network: Network, truth: pd.DataFrame) -> pd.DataFrame:
         for edges in (truth, network.selected, network.selected[pair].merge(truth[pair]))
     )
     assert network.model is not None
-    dynamics = dynamics_accuracy(network.model, network.data, network.details["thresholds"])
+    dynamics = dynamics_accuracy(network.model, network.data, network.details.thresholds)
     return pd.DataFrame(
         {
             "in_degree": true,

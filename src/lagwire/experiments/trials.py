@@ -8,11 +8,11 @@ from typing import Any, Literal, TypeAlias
 
 import pandas as pd
 
-import lagwire
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
 from lagwire.engine.quiet import quiet_notes
 from lagwire.errors import InputError
+from lagwire.methods import infer
 
 Size: TypeAlias = Literal["tiny", "small", "full"]
 
@@ -31,7 +31,7 @@ class Settings:
         start = time.perf_counter()
         try:
             with quiet_notes():
-                network = lagwire.infer(data, method, seed=self.seed, jobs=self.jobs, **options)
+                network = infer(data, method, seed=self.seed, jobs=self.jobs, **options)
         except InputError as refusal:
             announce(f"{method} refuses: {refusal}")
             return None, float("nan")

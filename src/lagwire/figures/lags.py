@@ -106,7 +106,4 @@ def _lag_label(result: Network) -> str:
 
 
 def _quantity(result: Network) -> str:
-    options = {"normalisation": "none", "q": 1, **result.provenance.options}
-    if options["normalisation"] != "none":
-        return f"Information ({options['normalisation'].title()})"
-    return "Information (bits)" if options["q"] == 1 else f"Information (q = {options['q']:g})"
+    return f"Information ({result.derive('information_unit')})"

@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import connected_components, shortest_path
 from lagwire.arrays import Floats, Ints
 from lagwire.figures.untangle import untangle
 from lagwire.figures.words import shortened
+from lagwire.numerics.scaling import classical_scaling, majorised
 
 FONT_SIZE = 9.0
 HALF_HEIGHT = 8.5
@@ -93,19 +94,13 @@ def _ends(names: Sequence[str], edges: pd.DataFrame) -> Ints:
 def _unfolded(distances: Floats) -> Iterator[Floats]:
     """Points that keep these distances as well as they can, by stress majorisation."""
     count = len(distances)
-    inverse = np.divide(1, distances, out=np.zeros_like(distances), where=distances > 0)
-    weights = inverse**2
-    solver = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1 / count)
-    centring = np.eye(count) - 1 / count
-    spreads, axes = np.linalg.eigh(-0.5 * centring @ distances**2 @ centring)
-    classical = axes[:, -2:] * np.sqrt(np.abs(spreads[-2:]))
+    weights = np.divide(1, distances**2, out=np.zeros_like(distances), where=distances > 0)
+    classical = classical_scaling(distances)[:, ::-1]
     noise = np.random.default_rng(0)
     # Small graphs are cheap, and their tangles show most, so they get several starts.
     for shake in (0.01, 0.5, 1, 1, 2, 2)[: 6 if 4 < count <= 16 else 1]:
         points = classical + shake * distances.mean() * noise.normal(size=(count, 2))
-        for _ in range(100):
-            pull = inverse / (np.abs(points @ [1, 1j] - (points @ [1, 1j])[:, None]) + 1e-9)
-            points = solver @ (pull.sum(axis=1)[:, None] * points - pull @ points)
+        points = majorised(points, distances, weights, 100)
         # Turned so that the long axis lies level.
         yield points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
 

@@ -5,15 +5,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lagwire.arrays import Ints
-from lagwire.core.network import Network, require_network
+from lagwire.core.network import Network, model_of, require_network
 from lagwire.core.series import TimeSeries
 from lagwire.figures import style
 from lagwire.figures.palette import INK
 from lagwire.figures.states import STATE_KEY, draw_states
 from lagwire.figures.strongest import featured
 from lagwire.figures.words import time_label
-from lagwire.formats import model_of
-from lagwire.logic.binarise import binarise
+from lagwire.logic.states import States
 from lagwire.options import Names
 
 MOST_VARIABLES = 24
@@ -34,13 +33,14 @@ def predicted_states(result: Network, variables: Names | None = None) -> Figure:
     require_network(result)
     model = model_of(result)
     names, choice = featured(result, variables, MOST_VARIABLES)
-    data = result.data.select(model.variables).with_skipped_rows()
-    thresholds = np.array([result.details["thresholds"][name] for name in data.variables])
-    states = binarise(data.values[:MOST_POINTS], thresholds)
-    observed = states[:, data.columns(names)]
-    predicted = model.predict(np.roll(states, 1, axis=0))[:, data.columns(names)]
+    binarised = States.of(result.data.select(model.variables), result.details.thresholds)
+    data, states = binarised.data, binarised.values[:MOST_POINTS]
+    shown, later = data.columns(names), data.pairs(1)[1]
+    later = later[later < len(states)]
+    predicted = np.full(states.shape, np.nan)
+    predicted[later] = np.where(binarised.ruled.T[later], model.predict(states[later - 1]), np.nan)
+    observed, predicted = states[:, shown], predicted[:, shown]
     starts = np.flatnonzero(data.position_of_row[: len(states)] == 0)
-    predicted[starts] = np.nan
     wrong = np.abs(predicted - observed) == 1
 
     sheet = style.figure(max(5.5, 2 + 0.105 * len(states)), 2.4 + 0.32 * len(names))

@@ -38,6 +38,6 @@ def derived(network: Network, name: str, offered_by: str, **arguments: Any) -> p
     """A detail that only some methods have, or the advice to use one of those."""
     method = network.provenance.method
     if name not in methods.get(method).record.derived:
-        raise InputError(f"{method} gives no such figure. Infer with --method {offered_by}.")
+        raise InputError(f"{method} gives no such figure. Set `method=` to {offered_by}.")
     table: pd.DataFrame = network.derive(name, **arguments)
     return table

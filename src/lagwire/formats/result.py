@@ -4,25 +4,27 @@ import json
 import math
 import os
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from lagwire.core.design import Design, Perturbation
 from lagwire.core.model import BooleanModel
-from lagwire.core.network import EDGE_COLUMNS, Network, Provenance
+from lagwire.core.network import EDGE_COLUMNS, Network, Provenance, designed
 from lagwire.core.rules import And, Not, Or
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError
 
 FORMAT = "lagwire-result"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 # What JSON lacks is written as an object whose "$" key names the type.
 _RECORDS: dict[str, Any] = {
-    kind.__name__: kind for kind in (Network, Provenance, TimeSeries, BooleanModel, Not, And, Or)
+    kind.__name__: kind
+    for kind in (Network, Provenance, TimeSeries, Design, Perturbation, BooleanModel, Not, And, Or)
 }
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
@@ -40,7 +42,8 @@ def read(path: Path) -> Network:
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             raise ValueError("it is another kind of JSON")
         if document["format_version"] <= FORMAT_VERSION:
-            return _checked(_decode(document["network"]))
+            network = _checked(_decode(document["network"]))
+            return _from_version_1(network) if document["format_version"] == 1 else network
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. {remedy}") from error
     except _DAMAGE as error:
@@ -50,6 +53,11 @@ def read(path: Path) -> Network:
         f"{path} has format version {document['format_version']}, and this lagwire reads up to "
         f"{FORMAT_VERSION}. Upgrade lagwire."
     )
+
+
+def _from_version_1(network: Network) -> Network:
+    """Version 1 kept knock-outs and inputs only among the options, and had no fitted model."""
+    return replace(network, data=designed(network.data, network.provenance.options))
 
 
 def _checked(network: Any) -> Network:
@@ -67,7 +75,6 @@ def _checked(network: Any) -> Network:
         (network.data, TimeSeries),
         (provenance.method, str),
         (provenance.options, dict),
-        (network.details, dict),
         (network.notes, tuple),
         (network.directed, bool),
     )

@@ -11,7 +11,7 @@ from lagwire.logic.transitions import Transitions
 def and_or_rule(transitions: Transitions, target: int, regulators: Ints) -> Rule:
     """The rule with the fewest errors, less any spare inputs; a constant if none beats that."""
     regulators = np.sort(regulators)
-    patterns, ons, offs = observed_patterns(*transitions.complete(target, regulators))
+    patterns, ons, offs = observed_patterns(*transitions.states.examples(target, regulators))
     # AND is on at one pattern alone, and OR is off at one alone.
     as_and, as_or = ons.sum() - (ons - offs).max(), offs.sum() - (offs - ons).max()
     if min(as_and, as_or) >= min(ons.sum(), offs.sum()):

@@ -1,18 +1,18 @@
 """AND/OR rules for the edges that any method selected."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from lagwire.arrays import Ints
-from lagwire.core.network import Network, require_network
+from lagwire.core.network import Details, Network, require_network
 from lagwire.engine.job import Job
 from lagwire.engine.runner import Runner, available_cores
 from lagwire.errors import counted
 from lagwire.logic.and_or import and_or_rule
 from lagwire.logic.and_or_search import gain_of, search
 from lagwire.logic.transitions import Transitions
-from lagwire.methods.boolean.ranking import constant_rules, describe
 
 # The largest part of a target's regulators that is tried.
 _MOST_IN_PART = 10
@@ -48,23 +48,28 @@ def fit_rules(network: Network) -> Network:
     usable = job.candidates[sources]
     wiring = np.unique(targets[usable] * len(transitions.names) + sources[usable])
 
-    rules = constant_rules(transitions)
-    for found in job.map(_choose, (transitions, wiring), chunk=16, label="rules"):
+    rules = transitions.constant_rules()
+    for found in job.map(_choose, _Offers(transitions, wiring), chunk=16, label="rules"):
         for target, regulators in found:
             rules[target] = and_or_rule(transitions, target, regulators)
-    model, details = describe(job, transitions, rules)
-    job.note(f"The fitted AND/OR rules' dynamics accuracy is {details['dynamics_accuracy']:.3f}.")
-    if unused := len(wiring) - len(model.edges):
+    model, details = transitions.states.described(rules, job.original.variables)
+    job.note(f"The fitted AND/OR rules' dynamics accuracy is {details.dynamics_accuracy:.3f}.")
+    if unused := len(wiring) - (~model.edges["target"].isin(job.data.design.inputs)).sum():
         job.note(f"The rules leave out {counted(unused, 'selected edge')} of no help to them.")
     if (selected["lag"] > 1.5 * job.data.step).any():
         job.note("The rules look one step back, though some selected edges have longer lags.")
     kept = {name: value for name, value in network.details.items() if name != "shuffled_accuracy"}
-    details = kept | details | {"rules_fitted_afterwards": True}
+    details = Details(kept | details, rules_fitted_afterwards=True)
     return replace(network, model=model, details=details, notes=job.announce(network.notes))
 
 
-def _choose(shared: tuple[Transitions, Ints], targets: Ints) -> list[tuple[int, Ints]]:
-    """The regulators of each target that has a rule. `wiring` numbers the edges, by target."""
+class _Offers(NamedTuple):
+    transitions: Transitions
+    wiring: Ints  # target x variables + source, for each edge, in rising order
+
+
+def _choose(shared: _Offers, targets: Ints) -> list[tuple[int, Ints]]:
+    """The regulators of each target that has a rule."""
     transitions, wiring = shared
     variables, chosen = len(transitions.names), []
     for target in targets.tolist():

@@ -7,32 +7,28 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lagwire.arrays import Flags, Floats, Ints, Words
+from lagwire.arrays import Floats, Ints, Words
+from lagwire.core.rules import Rule
 from lagwire.engine.job import Job
 from lagwire.engine.links import Links, allowed_sources, links
-from lagwire.logic.binarise import binarise, kmeans_thresholds
 from lagwire.logic.patterns import pair_information, tally
+from lagwire.logic.states import States
 from lagwire.numerics.bits import pack
 from lagwire.numerics.entropy import count_terms
 
-MISSING = -1
 # Packed words that one core counts in a second, roughly.
 _WORDS_PER_SECOND = 4e9
 
 
 @dataclass(frozen=True, eq=False)
 class Transitions:
-    """Every pair of neighbouring time points, binarised.
+    """`States` as packed bits, laid out for `patterns`.
 
-    `before` and `after` have a row of 0, 1 or `MISSING` per variable. `literals`, `on` and `off`
-    are the same as packed bits, laid out for `patterns`: the first for the `sources`
-    alone, and the other two for all variables.
+    `literals` has the `sources` at the earlier row of each step. `on` and `off` have every
+    variable at the later row, where its rule shows.
     """
 
-    names: tuple[str, ...]
-    thresholds: Floats
-    before: NDArray[np.int8]
-    after: NDArray[np.int8]
+    states: States
     sources: Ints
     literals: Words
     on: Words
@@ -41,36 +37,41 @@ class Transitions:
 
     @classmethod
     def of(cls, job: Job) -> Transitions:
-        data = job.data
-        cuts = kmeans_thresholds(data.values)
-        states = np.nan_to_num(binarise(data.values, cuts), nan=MISSING).astype(np.int8)
-        before, after = (np.ascontiguousarray(states[rows].T) for rows in data.pairs(1))
-        sources = np.flatnonzero(job.candidates)
-        literals = pack(np.concatenate([before[sources] == 0, before[sources] == 1])).T.copy()
-        on, off, terms = pack(after == 1), pack(after == 0), count_terms(after.shape[1])
-        return cls(data.variables, cuts, before, after, sources, literals, on, off, terms)
+        states, sources = States.of(job.data), np.flatnonzero(job.candidates)
+        earlier, later = states.data.pairs(1)
+        before, read = (flags[sources].take(earlier, axis=1) for flags in (states.on, states.seen))
+        after, shows = (f.take(later, axis=1) for f in (states.on, states.seen & states.ruled))
+        literals = pack(np.concatenate([read & ~before, before])).T.copy()
+        on, off = pack(after & shows), pack(~after & shows)
+        return cls(states, sources, literals, on, off, count_terms(len(later)))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.states.data.variables
 
     @property
     def words(self) -> int:
         return len(self.literals)
 
-    def levels(self, job: Job) -> dict[str, float]:
-        """The thresholds by name, in the order of the user's columns."""
-        names = job.original.variables
-        return dict(zip(names, self.thresholds[job.data.columns(names)].tolist(), strict=True))
-
-    def complete(self, target: int, regulators: Ints) -> tuple[Flags, Flags]:
-        """The regulators, a row each, and the target's next value, where none is missing."""
-        inputs, outcome = self.before[regulators], self.after[target]
-        known = (inputs != MISSING).all(axis=0) & (outcome != MISSING)
-        return inputs[:, known] == 1, outcome[known] == 1
+    def constant_rules(self) -> list[Rule]:
+        """Each variable's commoner next value, or in a tie its commoner value. Inputs hold."""
+        states = self.states
+        earlier = states.data.pairs(1)[0]
+        ons, offs = (np.bitwise_count(bits).sum(axis=1, dtype=int) for bits in (self.on, self.off))
+        before = 2 * states.on[:, earlier].sum(axis=1) - states.seen[:, earlier].sum(axis=1)
+        leads = np.where(ons == offs, before, ons - offs)
+        return [
+            name if is_input else bool(lead > 0)
+            for name, is_input, lead in zip(self.names, states.data.is_input, leads, strict=True)
+        ]
 
     def shuffled(self, target: int, count: int, seed: int) -> tuple[Words, Words]:
         """`on` and `off` for several random orders of the target's values. Gaps stay in place."""
-        copies = np.tile(self.after[target], (count, 1))
-        known = self.after[target] != MISSING
-        copies[:, known] = np.random.default_rng(seed).permuted(copies[:, known], axis=1)
-        return pack(copies == 1), pack(copies == 0)
+        states, later = self.states, self.states.data.pairs(1)[1]
+        shows = (states.seen[target] & states.ruled[target])[later]
+        copies = np.tile(states.on[target, later] & shows, (count, 1))
+        copies[:, shows] = np.random.default_rng(seed).permuted(copies[:, shows], axis=1)
+        return pack(copies), pack(~copies & shows)
 
     def counts(self, on: Words, off: Words) -> Ints:
         """For each row of targets, the 2 x 2 tables: by target, its value, the source's, source."""

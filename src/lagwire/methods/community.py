@@ -25,6 +25,8 @@ PAPERS_FIVE = ("aracne", "clr", "mrnet", "tdaracne", "mider")
         gives="the members' mean strength or mean rank, and how many of them select each edge",
         cost="the sum of its members' costs",
         choose_when="you want the edges that different methods agree on",
+        # Each member that does not says so itself.
+        uses_knockouts=True,
         # Each member pairs the rows in its own way.
         counts_steps=lambda options: False,
     )
@@ -55,7 +57,7 @@ def community(
     """
     members = list(dict.fromkeys(map(get, methods)))
     if not members or any(member.name == "community" for member in members):
-        raise InputError("Give --methods the names of other methods, such as clr,mider.")
+        raise InputError("Give `methods=` the names of other methods, such as clr,mider.")
     passed = {"max_lag": max_lag, "max_regulators": max_regulators}
     given = {name: value for name, value in passed.items() if value is not None}
     networks = {member.name: _run(job, member, given) for member in members}

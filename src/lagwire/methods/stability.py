@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Flags
-from lagwire.core.network import Network, Provenance, require_network
+from lagwire.core.network import Details, Network, Provenance, require_network
 from lagwire.core.series import TimeSeries
 from lagwire.engine.quiet import quiet_notes
 from lagwire.engine.runner import Runner, available_cores
@@ -53,7 +52,7 @@ def stability(
     share, by = checked("share", share, Kept), checked("by", by, Unit | None)
     runner = Runner(checked("jobs", jobs, Count | None) or available_cores())
     data, provenance = network.data, network.provenance
-    if provenance.options.get("precomputed"):
+    if get(provenance.method).record.takes_matrix(provenance.options):
         raise InputError("A ready information matrix cannot be resampled. Infer from the series.")
     if by == "series" and len(data.lengths) < 2:
         raise InputError('There is only one series to draw from. Use by="blocks".')
@@ -69,10 +68,9 @@ def stability(
     return replace(
         network,
         edges=network.edges.assign(stability=times_selected / resamples),
-        details={
-            **network.details,
-            "stability": {"resamples": resamples, "share": share, "by": by},
-        },
+        details=Details(
+            network.details, stability={"resamples": resamples, "share": share, "by": by}
+        ),
     )
 
 
@@ -86,24 +84,16 @@ def _rerun(part: TimeSeries, provenance: Provenance, runner: Runner) -> Network:
 
 
 def some_series(data: TimeSeries, share: float, generator: np.random.Generator) -> TimeSeries:
-    """Some whole series. Each other one stays as an empty row, so that options can name it."""
+    """Some whole series."""
     count = len(data.lengths)
     drawn = generator.permutation(count) < np.clip(round(share * count), 1, count - 1)
-    seen = drawn[data.series_of_row]
-    rows = seen | (data.position_of_row == 0)
-    return data.replace(
-        values=_blanked(data, seen).values[rows],
-        times=data.times[rows],
-        lengths=np.where(drawn, data.lengths, 1),
-    )
+    return data.subset(drawn[data.series_of_row])
 
 
 def some_blocks(data: TimeSeries, share: float, generator: np.random.Generator) -> TimeSeries:
     """One stretch of each series. It wraps round the end, so that all rows have one chance."""
     lengths = np.array(data.lengths)
     starts, length = generator.integers(lengths)[data.series_of_row], lengths[data.series_of_row]
-    return _blanked(data, (data.position_of_row - starts) % length < share * length)
-
-
-def _blanked(data: TimeSeries, seen: Flags) -> TimeSeries:
-    return data.replace(values=np.where(seen[:, None], data.values, np.nan), copy=False)
+    seen = (data.position_of_row - starts) % length < share * length
+    values = np.where(seen[:, None], data.values, np.nan)
+    return data.replace(values=values, design=data.design, copy=False)

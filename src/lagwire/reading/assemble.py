@@ -2,12 +2,14 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lagwire.arrays import Floats, Ints
+from lagwire.core.design import Design
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, counted, listing
 from lagwire.reading import limits
@@ -30,13 +32,14 @@ def assemble(samples: Samples, settings: Settings) -> TimeSeries:
             "A time series needs a row (or a column) for each of several time points."
         )
     if settings.series_length is not None:
-        labels.series = {"--series-length": _blocks(samples, settings.series_length)}
+        labels.series = {"the given lengths": _blocks(samples, settings.series_length)}
     if labels.branches:
         rows, series, times = _windows(labels, settings.windows, notes)
+        conditions: dict[str, str] = {}
     else:
         rows = np.arange(count)
         times = _times(samples, settings, notes)
-        series = _series(labels, times, settings)
+        series, conditions = _series(labels, times, settings)
     order = np.lexsort((times, series.codes))
     rows, codes, times = rows[order], series.codes[order], times[order]
     is_new = np.append(True, (np.diff(codes) != 0) | (np.diff(times) != 0))
@@ -44,20 +47,21 @@ def assemble(samples: Samples, settings: Settings) -> TimeSeries:
     lengths, sizes = np.bincount(codes[is_new]), np.bincount(point)
     _check_lengths(samples.source, series.levels, lengths, notes)
     if sizes.max() > 1 and not labels.branches:
-        notes.append("Replicates are averaged. --replicates separate keeps them as series.")
+        notes.append("Replicates are averaged. `replicates='separate'` keeps them as series.")
     layout = {
         **samples.layout,
         "time_from": labels.time_from,
         "series_from": list(labels.series),
         "samples": count,
-        "replicates": [[int(own.min()), int(own.max())] for own in _split(sizes, lengths)],
     }
+    means, replicates, spread = _averaged(samples, rows, point)
     return TimeSeries(
-        _means(samples, rows, point),
+        means,
         samples.variables,
         times=times[is_new],
         lengths=lengths,
         series=series.levels,
+        design=Design(conditions, replicates=replicates, spread=spread),
         time_unit=labels.unit,
         source=samples.source,
         layout=layout,
@@ -79,7 +83,7 @@ def _blocks(samples: Samples, given: Any) -> Words:
         lengths *= count // lengths[0]
     if sum(lengths) != count or min(lengths) < 1:
         raise InputError(
-            f"--series-length {','.join(words)} does not divide the {count:,} samples of "
+            f"`series_length={','.join(words)}` does not divide the {count:,} samples of "
             f"{samples.source}. Give one length that does, or each series' length, with commas."
         )
     return Words.of(np.repeat(np.arange(len(lengths)) + 1, lengths))
@@ -118,10 +122,10 @@ def _at_empty_rows(times: Floats, runs: Ints, blocks: Ints, notes: list[str]) ->
     if points.min() > 1 and (np.diff(times)[np.diff(pieces) == 0] >= 0).all():
         notes.append(
             "Empty rows split the series, though the times run on. "
-            "If they should not, remove them or give --series-length."
+            "If they should not, remove them or give `series_length=`."
         )
         return pieces
-    notes.append("The times run on across empty rows. --series-length splits the series there.")
+    notes.append("The times run on across empty rows. `series_length=` splits the series there.")
     return runs
 
 
@@ -131,19 +135,30 @@ def _no_times(samples: Samples) -> str:
         return f"No times were found, so the {side} of each series are taken in order as its steps."
     return (
         f"No times were found, so the {samples.values.shape[0]:,} {side} are taken in order as one "
-        "series. Otherwise, give --time-column, --samples, --series-length or --layout."
+        "series. Otherwise, give `time_column=`, `samples=`, `series_length=` or `layout=`."
     )
 
 
-def _series(labels: Labels, times: Floats, settings: Settings) -> Words:
+def _series(labels: Labels, times: Floats, settings: Settings) -> tuple[Words, dict[str, str]]:
+    """Each sample's series, and the condition of each series that is a replicate of one."""
     parts = list(labels.series.values())
+    series = condition = joined(parts) if parts else Words(np.zeros(len(times), np.int64), ["1"])
+    named = len(parts)
     if settings.replicates == "separate":
         parts += labels.replicates.values()
         labels.series |= labels.replicates
         if (repeat := occurrence(groups(times, *(part.codes for part in parts)))).any():
             parts.append(Words.of(repeat + 1))
             labels.series["equal times"] = parts[-1]
-    return joined(parts) if parts else Words(np.zeros(len(times), dtype=np.int64), ["1"])
+    if len(parts) == named:
+        return series, {}
+    series = joined(parts)
+    pairs = {
+        (own, of) for own, of in zip(series.codes.tolist(), condition.codes.tolist(), strict=True)
+    }
+    # With nothing else to tell them apart, all are replicates of one nameless condition.
+    names = condition.levels if named else ["all"]
+    return series, {series.levels[own]: names[of] for own, of in sorted(pairs)}
 
 
 def _windows(labels: Labels, count: int | None, notes: list[str]) -> tuple[Ints, Words, Floats]:
@@ -154,7 +169,7 @@ def _windows(labels: Labels, count: int | None, notes: list[str]) -> tuple[Ints,
     pseudotimes = np.array(list(labels.branches.values()), dtype=np.float64)
     branch, cells = np.nonzero(~np.isnan(pseudotimes))
     if not len(cells):
-        raise InputError("No cell has a pseudotime. Check --pseudotime.")
+        raise InputError("No cell has a pseudotime. Check `pseudotime=`.")
     parts = [words.take(cells) for words in labels.series.values()]
     if len(labels.branches) > 1 or not parts:
         parts.insert(0, Words(branch, list(labels.branches)))
@@ -168,7 +183,7 @@ def _windows(labels: Labels, count: int | None, notes: list[str]) -> tuple[Ints,
         times[series.codes == code] = pd.Series(own).groupby(window).transform("mean")
     notes.append(
         f"Pooled {len(np.unique(cells)):,} cells into {groups(series.codes, times).max() + 1:,} "
-        "windows of pseudotime. --windows sets the number in each series."
+        "windows of pseudotime. `windows=` sets the number in each series."
     )
     if lacking := pseudotimes.shape[1] - len(np.unique(cells)):
         notes.append(f"Left out {counted(lacking, 'cell')} with no pseudotime.")
@@ -179,7 +194,7 @@ def _check_lengths(source: str, names: Sequence[str], lengths: Ints, notes: list
     if lengths.max() < 2:
         raise InputError(
             f"{source}: no series ({listing(names, 3)}) has more than one time point. Check the "
-            "times, or say what marks a series with --series-columns, --pattern or --samples."
+            "times, or say what marks a series with `series_columns=`, `pattern=` or `samples=`."
         )
     spellings: dict[str, tuple[str, int]] = {}
     for name, length in zip(names, lengths.tolist(), strict=True):
@@ -194,24 +209,31 @@ def _check_lengths(source: str, names: Sequence[str], lengths: Ints, notes: list
         notes.append(f"Series with one time point, which show no change: {listing(lone)}.")
 
 
-def _means(samples: Samples, rows: Ints, point: Ints) -> Floats:
-    """The mean of the rows of each time point, skipping gaps."""
+def _averaged(
+    samples: Samples, rows: Ints, point: Ints
+) -> tuple[Floats, Ints | None, Floats | None]:
+    """The mean of each time point's rows, skipping gaps, then their number and their spread."""
     values, points = samples.values, int(point[-1]) + 1
     if not isinstance(values, np.ndarray):
         from scipy.sparse import csr_array
 
         limits.check_cells(samples.source, points * values.shape[1])
         members = csr_array((np.ones(len(rows)), (point, rows)), shape=(points, values.shape[0]))
-        return np.asarray((members @ values).toarray() / np.bincount(point)[:, None])
+        counts = np.bincount(point)[:, None].repeat(values.shape[1], axis=1)
+        means = (members @ values).toarray() / counts
+        squares = (members @ values.astype(float).power(2)).toarray() - counts * means**2
+        return means, counts, np.sqrt(squares.clip(0) / np.where(counts > 1, counts - 1, np.nan))
     if points == len(rows):
         is_ready = values.flags.owndata and np.array_equal(rows, np.arange(len(values)))
-        return values if is_ready else values[rows]
-    means = np.empty((points, values.shape[1]))
+        return values if is_ready else values[rows], None, None
+    means, spread = (np.empty((points, values.shape[1])) for _ in range(2))
+    counts = np.empty(means.shape, dtype=np.int64)
     width = max(1, 2**20 // len(rows))
     for start in range(0, values.shape[1], width):
-        block = pd.DataFrame(values[rows, start : start + width], dtype=np.float64, copy=False)
-        means[:, start : start + width] = block.groupby(point).mean()
-    return means
+        part = slice(start, start + width)
+        block = pd.DataFrame(values[rows, part], dtype=np.float64, copy=False).groupby(point)
+        means[:, part], counts[:, part], spread[:, part] = block.mean(), block.count(), block.std()
+    return means, counts, spread
 
 
 def join(parts: Sequence[TimeSeries], names: Sequence[str]) -> TimeSeries:
@@ -230,36 +252,79 @@ def join(parts: Sequence[TimeSeries], names: Sequence[str]) -> TimeSeries:
     unit = min(units, key=lambda own: SECONDS.get(own, 0), default=None)
     if unit and not all(part.time_unit for part in parts):
         notes.append(f"Times without a unit are taken to be in {unit}, as the others are.")
-    lengths = [len(part.values) for part in parts]
-    limits.check_cells(source, sum(lengths) * len(variables))
-    values = np.full((sum(lengths), len(variables)), np.nan)
-    for block, part in zip(_split(values, lengths), parts, strict=True):
-        block[:, variables.get_indexer(pd.Index(part.variables))] = part.values
-    series = [
-        name if part.series == ("1",) else f"{name} {own}"
-        for name, part in zip(names, parts, strict=True)
-        for own in part.series
-    ]
+    limits.check_cells(source, sum(len(part.values) for part in parts) * len(variables))
+    values = _stacked(parts, variables, [part.values for part in parts], np.nan)
+    series = unique_names(
+        [
+            name if part.series == ("1",) else f"{name} {own}"
+            for name, part in zip(names, parts, strict=True)
+            for own in part.series
+        ],
+        "unnamed",
+    )
     layouts = [part.layout for part in parts]
     return TimeSeries(
         values,
         variables,
         times=[converted(time, part.time_unit, unit) for part in parts for time in part.times],
         lengths=[length for part in parts for length in part.lengths],
-        series=unique_names(series, "unnamed"),
+        series=series,
+        design=_joined_design(parts, names, series, variables),
         time_unit=unit,
         source=source,
         layout={
             **layouts[0],
             "series_from": [f"{len(parts)} tables", *layouts[0].get("series_from", [])],
             "samples": sum(part.layout.get("samples", len(part.values)) for part in parts),
-            "replicates": [own for part in parts for own in replicates_of(part)],
         },
         notes=notes,
         copy=False,
     )
 
 
+def _stacked(
+    parts: Sequence[TimeSeries], variables: "pd.Index[str]", cells: list[Any], absent: float
+) -> Any:
+    """Each part's cells, one below the other, in the columns of `variables`."""
+    lengths = [len(part.values) for part in parts]
+    table = np.full((sum(lengths), len(variables)), absent)
+    for block, part, own in zip(_split(table, lengths), parts, cells, strict=True):
+        block[:, variables.get_indexer(pd.Index(part.variables))] = own
+    return table
+
+
+def _joined_design(
+    parts: Sequence[TimeSeries], names: Sequence[str], series: list[str], variables: "pd.Index[str]"
+) -> Design:
+    conditions: dict[str, str] = {}
+    perturbations, new_names = [], iter(series)
+    for name, part in zip(names, parts, strict=True):
+        renamed = dict(zip(part.series, new_names, strict=False))
+        conditions |= {renamed[own]: f"{name} {of}" for own, of in part.design.conditions.items()}
+        perturbations += [replace(p, series=renamed[p.series]) for p in part.design.perturbations]
+    designs = [part.design for part in parts]
+    inputs = dict.fromkeys(name for own in designs for name in own.inputs)
+    design = Design(conditions, tuple(perturbations), tuple(inputs))
+    if any(own.replicates is not None for own in designs):
+        counts = [1 if own.replicates is None else own.replicates for own in designs]
+        spreads = [np.nan if own.spread is None else own.spread for own in designs]
+        design = replace(
+            design,
+            replicates=_stacked(parts, variables, counts, 0),
+            spread=_stacked(parts, variables, spreads, np.nan),
+        )
+    if any(own.interpolated is not None for own in designs):
+        flags = [
+            np.zeros(len(part.times), np.bool_) if own.interpolated is None else own.interpolated
+            for part, own in zip(parts, designs, strict=True)
+        ]
+        design = replace(design, interpolated=np.concatenate(flags))
+    return design
+
+
 def replicates_of(data: TimeSeries) -> list[list[int]]:
     """For each series, the fewest and the most samples behind one of its time points."""
-    return list(data.layout.get("replicates") or [[1, 1]] * len(data.lengths))
+    if data.design.replicates is None:
+        return [[1, 1]] * len(data.lengths)
+    sizes = data.design.replicates.max(axis=1).clip(1)
+    return [[int(own.min()), int(own.max())] for own in _split(sizes, data.lengths)]

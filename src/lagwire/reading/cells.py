@@ -88,6 +88,6 @@ def decimal_mark(sample: Iterable[str], name: str, delimiter: str | None = None)
     if either and not points and not commas and delimiter != ";":
         raise InputError(
             f"{name}: the comma in {either} may mark decimals or thousands. "
-            "Give --decimal , for decimals, or --decimal . for thousands."
+            "Give `decimal=` , for decimals, or `decimal=` . for thousands."
         )
     return "," if commas > points or (either and not points) else "."

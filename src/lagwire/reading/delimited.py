@@ -74,7 +74,7 @@ def _head(stream: IO[str]) -> list[str]:
 def _delimiter(given: str | None) -> str | None:
     delimiter = given and _DELIMITERS.get(given, given)
     if delimiter and (len(delimiter) > 1 or not delimiter.isascii() or delimiter in '"\r\n'):
-        raise InputError(f"--delimiter must be tab, space or one character, not {given!r}.")
+        raise InputError(f"`delimiter=` must be tab, space or one character, not {given!r}.")
     return delimiter
 
 
@@ -149,7 +149,7 @@ def _refuse_long_rows(name: str, heading: Heading, sample: Rows, skip: int) -> N
 def _too_long(name: str, line: int, count: int, width: int) -> InputError:
     return InputError(
         f"{name}, line {line}: there are {count} cells under a header of {width}. Remove the "
-        "extra cells, quote any that hold the delimiter, or name the delimiter with --delimiter."
+        "extra cells, quote any that hold the delimiter, or name the delimiter with `delimiter=`."
     )
 
 

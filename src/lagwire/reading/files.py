@@ -77,7 +77,7 @@ class File:
             stream = io.TextIOWrapper(self.rewound(), encoding)
         except LookupError:
             raise InputError(
-                f"There is no encoding {encoding!r}. Give --encoding a name like utf-8 or cp1251."
+                f"There is no encoding {encoding!r}. Give `encoding=` a name like utf-8 or cp1251."
             ) from None
         try:
             if stream.read(1) != "\ufeff":
@@ -91,7 +91,7 @@ class File:
     def _undecodable(self, encoding: str) -> InputError:
         return InputError(
             f"{self.name} is not text in {encoding}. Save it as UTF-8, "
-            "or, for a data file, name its encoding with --encoding."
+            "or, for a data file, name its encoding with `encoding=`."
         )
 
 

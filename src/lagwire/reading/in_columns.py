@@ -34,7 +34,7 @@ def from_columns(table: Table, settings: Settings, sheet: Table | None) -> Sampl
         notes.append(f"Columns left out, as they hold no measurements: {listing(left)}.")
     if labels.times is None and not labels.branches and _rises_evenly(table, measured[0]):
         name = table.header[measured[0]]
-        notes.append(f"{name} rises evenly. If it is the time, give --time-column {name}.")
+        notes.append(f"{name} rises evenly. If it is the time, give `time_column='{name}'`.")
     if labels.times is None and not labels.series and (runs := _index_runs(table)).any():
         labels.series["row numbers that restart"] = Words.of(runs + 1)
     samples = Samples(

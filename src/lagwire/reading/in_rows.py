@@ -70,7 +70,7 @@ def from_rows(table: Table, settings: Settings, sheet: Table | None) -> Samples:
     named = [table.find(settings.name_column)] if settings.name_column else []
     columns = [c for c in sample_columns(table) if c not in [*named, *groupings]]
     if not columns:
-        raise InputError(f"{table.name} has no samples beside its names. Check --layout.")
+        raise InputError(f"{table.name} has no samples beside its names. Check `layout=`.")
     # What these options name beside the variables is no row of the heading or column of a sheet.
     if set(settings.series_columns or ()) & set(table.header):
         settings = replace(settings, series_columns=None)
@@ -137,7 +137,7 @@ def _labelled_columns(
         _refuse_headerless(table, labels.times[kept])
     elif settings.pattern:
         raise InputError(
-            f"{table.name}: --pattern {settings.pattern} fits none of {listing(names, 3)}. "
+            f"{table.name}: `pattern='{settings.pattern}'` fits none of {listing(names, 3)}. "
             "It must cover a whole name; use * for any other text."
         )
     else:

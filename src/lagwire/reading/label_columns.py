@@ -102,8 +102,8 @@ def _time_column(table: Table, settings: Settings, only_labels: bool) -> Labels 
         if falls.any() or distinct(times, theirs) > distinct(times):
             raise InputError(
                 f"{table.name}: {table.header[chosen]} and {table.header[other]} both look like "
-                "times, and disagree. Choose with --time-column, and list the other under "
-                "--series-columns or --ignore."
+                "times, and disagree. Choose with `time_column=`, and list the other under "
+                "`series_columns=` or `ignore=`."
             )
     return Labels(times, unit, table.title(chosen), chosen, columns=set(found))
 
@@ -150,7 +150,7 @@ def pseudotimes(table: Table, settings: Settings) -> Labels | None:
         if len({table.header[column].rstrip("0123456789") for column in found}) > 1:
             names = listing(table.header[column] for column in found)
             raise InputError(
-                f"{table.name} has several pseudotimes ({names}). Choose one with --pseudotime."
+                f"{table.name} has several pseudotimes ({names}). Choose one with `pseudotime=`."
             )
     if not found:
         return None

@@ -14,7 +14,7 @@ from lagwire.reading.settings import Settings
 from lagwire.reading.times import is_clock, parse_times, past_midnight
 from lagwire.reading.words import Words
 
-_GUESS = "The numbers in the sample names are taken as times. If they are not, give --samples."
+_GUESS = "The numbers in the sample names are taken as times. If they are not, give `samples=`."
 
 
 @dataclass
@@ -99,8 +99,8 @@ def from_names(reading: Reading, rows: Any, source: str, settings: Settings) -> 
     """The labels in a reading of distinct names, for the rows that bear those names."""
     if reading.doubt:
         raise InputError(
-            f"{source}: {reading.doubt}. Describe the names with --pattern, as in "
-            "'{condition}_{time}' or '{replicate}_*_{time}', or give a sheet with --samples."
+            f"{source}: {reading.doubt}. Describe the names with `pattern=`, as in "
+            "'{condition}_{time}' or '{replicate}_*_{time}', or give a sheet with `samples=`."
         )
     time, condition, replicate = (
         Words.of([getattr(part, own) for part in reading.parts]).take(rows)

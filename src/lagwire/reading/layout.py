@@ -32,7 +32,7 @@ def samples_of(table: Table, settings: Settings, sheet: Table | None) -> Samples
     if not any(map(table.has_numbers, reversed(range(len(table.header))))):
         raise InputError(
             f"{table.name} has no column of numbers. Check that it is the data file. "
-            "If its cells were split wrongly, give --delimiter or --decimal."
+            "If its cells were split wrongly, give `delimiter=` or `decimal=`."
         )
     table = _without_total(table)
     layout = settings.layout or _layout(table, settings, sheet)
@@ -119,8 +119,8 @@ def _by_names(table: Table, settings: Settings) -> str:
     raise InputError(
         f"{table.name}: it is not clear whether the columns ({listing(header, 3)}) are variables "
         "or samples. Say where the variables are with "
-        "--layout columns or --layout rows. Times can come from --samples or --pattern, "
-        "and for single cells from --pseudotime."
+        "`layout='columns'` or `layout='rows'`. Times can come from `samples=` or `pattern=`, "
+        "and for single cells from `pseudotime=`."
     )
 
 

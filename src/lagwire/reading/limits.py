@@ -25,7 +25,7 @@ def check_cells(name: str, cells: int, bytes_each: int = 24) -> None:
     """Refuse a table with too many cells, or with more than the free memory can take."""
     check(name, cells, MOST_CELLS, "cells")
     if (needed := cells * bytes_each) > _FEW_BYTES:
-        from lagwire.engine.budget import free_memory
+        from lagwire.memory import free_memory
 
         if needed > (free := free_memory()):
             raise InputError(

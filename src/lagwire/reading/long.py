@@ -44,7 +44,7 @@ def long_columns(table: Table, settings: Settings) -> tuple[int, int] | None:
     if times and sure_role(table.header[names[0]]) is Role.VARIABLE:
         raise InputError(
             f"{table.name} is a long table with several columns of numbers "
-            f"({listing(table.header[c] for c in numeric)}). Choose one with --value-column."
+            f"({listing(table.header[c] for c in numeric)}). Choose one with `value_column=`."
         )
     return None
 
@@ -64,12 +64,12 @@ def from_long(table: Table, settings: Settings, sheet: Table | None) -> Samples:
     if not (found := long_columns(table, settings)):
         raise InputError(
             f"{table.name}: it is not clear which of {listing(table.header)} hold the variables' "
-            "names and their values. Give --name-column and --value-column."
+            "names and their values. Give `name_column=` and `value_column=`."
         )
     names, values = found
     table, labels = labelled_rows(table, settings, sheet, found)
     if labels.times is None:
-        raise InputError(f"{table.name} is a long table with no times. Give --time-column.")
+        raise InputError(f"{table.name} is a long table with no times. Give `time_column=`.")
     for row in np.flatnonzero(table.blank(names))[:1]:
         raise InputError(f"{table.place(row, names)}: the name is missing. Fill it in.")
     samples = pivoted(table.name, table.words(names), table.numbers(values), labels, settings)

@@ -72,7 +72,7 @@ def read_matlab(file: File, settings: Settings) -> Table:
     if len(names) != len(samples.variables):
         raise InputError(
             f"{file.name} has {len(names)} names for {len(samples.variables)} variables. "
-            "Give one name each, or --layout rows if the matrix is transposed."
+            "Give one name each, or `layout='rows'` if the matrix is transposed."
         )
     rows = np.arange(len(samples.values)) + 1
     return Table(file.name, list(map(cells.text, names)), list(samples.values.T), rows, "row")
@@ -104,7 +104,7 @@ def from_anndata(name: str, data: Any, settings: Settings, sheet: Table | None) 
     if not labels.is_timed:
         raise InputError(
             f"{name} has no pseudotime or time among its columns ({listing(obs.header[1:])}). "
-            "Name one with --pseudotime or --time-column."
+            "Name one with `pseudotime=` or `time_column=`."
         )
     values = data.X.to_memory() if hasattr(data.X, "to_memory") else data.X
     values = values.tocsr() if hasattr(values, "tocsr") else np.asarray(values).view()

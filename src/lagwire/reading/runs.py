@@ -41,7 +41,7 @@ def series_by_time(times: Floats, source: str, after_blank: Flags | None = None)
         raise InputError(
             f"{source}: time {times[again]:g} comes again at sample {again + 1}, neither beside "
             "its equal nor in a rising run that restarts. If equal times are replicates, give "
-            "--replicates average. If they belong to different series, mark those with "
-            "--series-columns, --samples or --series-length."
+            "`replicates='average'`. If they belong to different series, mark those with "
+            "`series_columns=`, `samples=` or `series_length=`."
         )
     return series

@@ -105,10 +105,10 @@ def _by_pattern(names: Sequence[str], pattern: str) -> list[Parts]:
     try:
         finder = re.compile(pattern if "(?P<" in pattern else template)
     except re.error as error:
-        raise InputError(f"--pattern {pattern} is not valid: {error}. Correct it.") from None
+        raise InputError(f"`pattern='{pattern}'` is not valid: {error}. Correct it.") from None
     if "time" not in finder.groupindex or finder.groupindex.keys() - vars(Parts()).keys():
         raise InputError(
-            "--pattern needs {time}, and may have {condition}, {replicate} and *, "
+            "`pattern=` needs {time}, and may have {condition}, {replicate} and *, "
             "as in '{condition}_{time}_r{replicate}'."
         )
     matches = [finder.fullmatch(name) for name in names]

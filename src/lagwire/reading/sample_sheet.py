@@ -23,7 +23,7 @@ def load_sheet(given: Any, settings: Settings) -> Table:
     if isinstance(given, pd.DataFrame | pd.Series):
         return from_frame("the sample sheet", pd.DataFrame(given))
     if not isinstance(given, str | os.PathLike):
-        raise InputError(f"--samples must be a file or a DataFrame, not {given!r}.")
+        raise InputError(f"`samples=` must be a file or a DataFrame, not {given!r}.")
     frame = read_table(given)
     sheet = from_frame(os.fspath(given), frame)
     sample = frame.head(200).to_numpy().ravel()
@@ -57,7 +57,7 @@ def from_sheet(sheet: Table, names: Sequence[str], settings: Settings) -> Labels
     if not labels.is_timed:
         raise InputError(
             f"{sheet.name} has no column of times among {listing(sheet.header)}. "
-            "Name it with --time-column."
+            "Name it with `time_column=`."
         )
     refuse_unreadable(sheet, labels)
     rows = pd.Index(sheet.words(column).tolist()).get_indexer(pd.Index(names))

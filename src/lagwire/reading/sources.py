@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-import lagwire
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, import_extra, listing
 from lagwire.reading import geo, limits, matrices, workbook
@@ -30,8 +29,9 @@ def read_source(source: Any, settings: Settings) -> TimeSeries:
     if isinstance(source, TimeSeries):
         return source
     if isinstance(source, str) and source.startswith(_EXAMPLE):
-        example: TimeSeries = lagwire.datasets.example(source.removeprefix(_EXAMPLE))
-        return example
+        from lagwire.datasets import example
+
+        return example(source.removeprefix(_EXAMPLE))
     if isinstance(source, str | os.PathLike):
         return _read_file(source, settings)
     if several := list(_members(source)):
@@ -106,7 +106,7 @@ def _sheet(settings: Settings) -> tuple[Settings, Table | None]:
             settings.samples, settings
         )
     if settings.samples is not None:
-        raise InputError("Give either --samples or a file for --pseudotime, with all the labels.")
+        raise InputError("Give either `samples=` or a file for `pseudotime=`, with all the labels.")
     sheet = load_sheet(given, settings)
     named = [name for name in sheet.header if role(name) is Role.PSEUDOTIME]
     numeric = [name for c, name in enumerate(sheet.header) if c and not sheet.is_text(c)]
@@ -148,9 +148,9 @@ def _read_workbook(file: File, settings: Settings) -> TimeSeries:
     if len(timed) != 1:
         raise InputError(
             f"{file.name} has several sheets of data: {listing(timed or tables, 24)}. Choose with "
-            "--sheet. Several names with commas between them, or a pattern with *, give a series "
+            "`sheet=`. Several names with commas between them, or a pattern with *, give a series "
             "for each."
         )
     ((name, data),) = timed.items()
     others = listing(other for other in tables if other != name)
-    return data.replace(notes=[f"Read sheet {name}, and not {others}. See --sheet.", *data.notes])
+    return data.replace(notes=[f"Read sheet {name}, and not {others}. See `sheet=`.", *data.notes])

@@ -52,7 +52,7 @@ def describe(data: TimeSeries) -> dict[str, Any]:
     )
     return {
         "source": data.source,
-        "layout": {key: value for key, value in data.layout.items() if key != "replicates"},
+        "layout": dict(data.layout),
         "variables": len(data.variables),
         "variable_names": list(data.variables),
         "binary": data.is_binary,
@@ -96,11 +96,11 @@ def _supports(data: TimeSeries) -> list[str]:
     else:
         verdicts = [f"{have}: too few for any but strong effects. Expect few edges or none."]
     if most < 3 and varying > transitions:
-        verdicts.append("Narrow the search with --variables, --most-variable or --regulators.")
+        verdicts.append("Narrow the search with `variables=`, `most_variable=` or `regulators=`.")
     verdicts.append(f"The series allow lags of up to {counted(max(data.lengths) - 1, 'step')}.")
     if not data.with_skipped_rows().is_even:
         verdicts.append(
             "The steps are uneven. The default method uses the times; most others count each "
-            "step as one, unless you give --resample."
+            "step as one, unless you give `resample=`."
         )
     return verdicts

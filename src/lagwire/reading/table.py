@@ -117,12 +117,12 @@ class Table:
             elif cells.is_number(cell):
                 problem = (
                     f"does not have the decimal mark {self.decimal!r}. "
-                    "Use one mark throughout, and name it with --decimal."
+                    "Use one mark throughout, and name it with `decimal=`."
                 )
             else:
                 problem = (
                     "is not a number. Correct it, leave the cell empty if the value is missing, "
-                    "or leave the column out with --ignore."
+                    "or leave the column out with `ignore=`."
                 )
             raise InputError(f"{self.place(row, column)}: {cell[:60]!r} {problem}")
         return values

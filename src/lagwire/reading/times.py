@@ -114,7 +114,7 @@ def _date_seconds(words: Sequence[str], name: str, order: str | None) -> Floats:
     if not np.array_equal(seconds[0], seconds[-1], equal_nan=True):
         raise InputError(
             f"{name}: dates such as {next(filter(is_date, words))} can be read two ways. "
-            "Give --dates day-first or --dates month-first."
+            "Give `dates='day-first'` or `dates='month-first'`."
         )
     return np.asarray(seconds[0], dtype=np.float64)
 

@@ -4,13 +4,14 @@ from typing import Any
 
 from lagwire.core.network import Network
 from lagwire.dynamics.wording import verdict
+from lagwire.errors import with_flags
 from lagwire.figures.settling import SECONDS, overview, short_search
 
 
 def settling(network: Network) -> dict[str, Any]:
     """Where the rules settle, and whether that is the whole answer."""
     found = short_search(network)
-    notes = list(found.notes)
+    notes = [with_flags(note) for note in found.notes]
     if notes:
         notes.append(
             f"The report searches for {SECONDS} s at most; lagwire attractors goes further."

@@ -43,10 +43,10 @@ def data(network: Network, edges: pd.DataFrame, ranked: int) -> dict[str, Any]:
         "probabilities": gives_probabilities(network),
         "scoreName": score_name(network),
         "meanings": MEANINGS[network.directed],
-        "groups": [columns(group).tolist() for group in network.details.get("groups", ())],
+        "groups": [columns(group).tolist() for group in network.details.groups],
         "edges": {"columns": _columns(numbered), "ranked": ranked},
         "rules": _rules(network),
-        "series": _series(network.data.with_skipped_rows(), network.details.get("thresholds", {})),
+        "series": _series(network.data.with_skipped_rows(), network.details.thresholds),
     }
 
 
@@ -56,7 +56,7 @@ def _rules(network: Network) -> dict[str, list[Any]] | None:
     names = list(network.model.rules)
     number = dict(zip(names, network.data.columns(names).tolist(), strict=True))
     rules = [text(rule, lambda name: f"#{number[name]}") for rule in network.model.rules.values()]
-    table = network.details.get("rules", pd.DataFrame({"target": names, "rule": ""}))
+    table = network.details.rules
     measures = table.set_index("target").reindex(names).drop(columns="rule")
     return {"target": list(number.values()), "rule": rules, **_columns(measures)}
 

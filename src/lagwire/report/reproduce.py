@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lagwire import methods
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
-from lagwire.options import flag
+from lagwire.errors import flag
 
 # The folders of an absolute path in running text. They may hold spaces; a file's name ends them.
 _FOLDERS = re.compile(
@@ -50,7 +50,7 @@ def recipe(network: Network) -> Recipe:
     }
     options["seed"] = provenance.seed
     files, remarks = file_names(network.data), []
-    reading, preparing = (layout.get(f"{step}_options", {}) for step in ("read", "prepare"))
+    reading, preparing = layout.read_options or {}, layout.prepare_options
     if not files:
         files, reading, preparing = ["data.tsv"], {}, {}
         remarks.append(
@@ -59,7 +59,7 @@ def recipe(network: Network) -> Recipe:
         )
     elif not files[0].startswith("example:"):
         remarks.append("Run it in the folder that holds the data.")
-    if file_names(network.data) and "read_options" not in layout:
+    if file_names(network.data) and layout.read_options is None:
         remarks.append("Add any options that read or prepared the data.")
     if len(set(files)) < len(files):
         remarks.append("Some of the files share a name, so put their folders before them.")
@@ -70,10 +70,10 @@ def recipe(network: Network) -> Recipe:
     calls = [f"data = lagwire.read({files[0] if len(files) == 1 else files!r}{_keywords(reading)})"]
     calls += [f"data = lagwire.prepare(data{_keywords(preparing)})"] * bool(preparing)
     calls += [f"network = lagwire.{method.name}(data{_keywords(options)})"]
-    if resampling := network.details.get("stability"):
+    if resampling := network.details.stability:
         words += ["--stability", str(resampling["resamples"])]
         calls.append(f"network = lagwire.stability(network{_keywords(resampling)})")
-    if network.details.get("rules_fitted_afterwards"):
+    if network.details.rules_fitted_afterwards:
         words.append("--rules")
         calls.append("network = lagwire.fit_rules(network)")
     return Recipe(

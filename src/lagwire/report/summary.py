@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.network import Network
-from lagwire.errors import counted, listing
+from lagwire.errors import counted, listing, with_flags
 from lagwire.figures.strongest import once_each
 from lagwire.figures.words import gives_probabilities
 from lagwire.report.reproduce import without_folders
@@ -54,10 +54,10 @@ def findings(network: Network) -> list[str]:
 
 def limits(network: Network) -> list[str]:
     """The notes of the run and of the data, and what no run of this method can show."""
-    notes = [without_folders(note) for note in (*network.notes, *network.data.notes)]
+    notes = [with_flags(without_folders(each)) for each in (*network.notes, *network.data.notes)]
     if missing := np.isnan(network.data.values).mean():
         notes.append(f"Of the values, {_percent(missing)} are missing.")
-    if "held_out_accuracy" in (rules := network.details.get("rules", pd.DataFrame())):
+    if "held_out_accuracy" in (rules := network.details.rules):
         held_out, unchanged = rules[["held_out_accuracy", "unchanged_accuracy"]].mean()
         if not np.isnan(held_out):
             is_slow = unchanged > held_out and not network.data.is_binary
@@ -83,7 +83,7 @@ def limits(network: Network) -> list[str]:
 
 def rule_columns(network: Network) -> list[str]:
     """What the columns of the table of rules mean."""
-    present = network.details.get("rules", ())
+    present = network.details.rules
     return [meaning for column, meaning in RULE_COLUMNS.items() if column in present]
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-import lagwire
 from lagwire.core.model import BooleanModel
 from lagwire.core.rules import all_of, any_of, literal
+from lagwire.dynamics import trajectory
 from lagwire.options import Count, Names, Range, Share, Whole
 from lagwire.simulation.common import (
     Points,
@@ -62,7 +62,7 @@ def boolean(
     seeds = generator.integers(2**32, size=len(held_off)).tolist()
     runs = np.stack(
         [
-            lagwire.trajectory(model, steps=points - 1, update=update, knock_out=off, seed=own)
+            trajectory(model, steps=points - 1, update=update, knock_out=off, seed=own)
             for off, own in zip(held_off, seeds, strict=True)
         ],
         axis=1,

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike, NDArray
 from lagwire.arrays import Floats, Ints
 from lagwire.core.model import BooleanModel
 from lagwire.core.series import TimeSeries
-from lagwire.engine.budget import free_memory
 from lagwire.errors import InputError
+from lagwire.memory import free_memory
 from lagwire.options import Range, checked
 
 P = ParamSpec("P")

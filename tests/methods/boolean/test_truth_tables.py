@@ -121,5 +121,5 @@ def test_models_are_drawn_evenly_and_independently_from_the_tied_rules(tmp_path)
 @pytest.mark.parametrize("method", ["reveal", "bestfit"])
 def test_a_search_of_hours_is_refused_with_the_ways_out(method):
     data = np.random.default_rng(0).integers(2, size=(100, 500))
-    with pytest.raises(lagwire.InputError, match=r"would take.*--max-regulators.*--force"):
+    with pytest.raises(lagwire.InputError, match=r"would take.*`max_regulators=`.*`force=True`"):
         lagwire.infer(data, method, max_regulators=5)

@@ -237,7 +237,7 @@ def test_mi3_finds_two_regulators_that_only_act_together():
 )
 def test_a_search_of_hours_is_refused(method, shape, options):
     options = {"max_order": 6, **options} if method == "pcacmi" else options
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="`force=True`"):
         lagwire.infer(TimeSeries(noise(*shape)), method, jobs=1, **options)
 
 

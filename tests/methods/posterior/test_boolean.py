@@ -5,7 +5,9 @@ import pytest
 import lagwire
 from lagwire import simulation
 from lagwire.formats.bnet import parse
+from lagwire.methods.posterior import variant
 from lagwire.methods.posterior.binary import chains as boolean_chains
+from lagwire.methods.posterior.settings import Budget
 from tests.methods.boolean_data import coins, planted, transitions, wiring
 
 # Nested rules, a majority, XOR, a self-edge and an input.
@@ -141,10 +143,10 @@ def test_too_many_required_regulators_are_refused():
         lagwire.posterior(coins([*names, "T"], 20).astype(int), prior=prior)
 
 
-def test_many_variables_are_screened_first(monkeypatch):
-    monkeypatch.setattr(boolean_chains, "_ORDINARY", (2, 24))
+def test_many_variables_are_screened_first():
+    quick = variant(budget=Budget(ordinary_chains=(2, 24)))
     data, truth = planted(0, variables=140)
-    found, true = wiring(lagwire.posterior(data).selected), wiring(truth)
+    found, true = wiring(quick(data).selected), wiring(truth)
     assert 2 * len(found & true) / (len(found) + len(true)) > 0.9
 
 
@@ -158,3 +160,15 @@ def test_the_seed_decides_and_threads_and_checkpoints_do_not(monkeypatch, tmp_pa
         pd.testing.assert_frame_equal(again.edges, first.edges, check_exact=True)
         assert again.model == first.model
     assert not lagwire.posterior(data, seed=1).edges.equals(first.edges)
+
+
+def test_mirrored_sources_get_equal_shares_and_opposite_signs():
+    values = np.random.default_rng(0).integers(2, size=(80, 4))
+    values[1:, 1], values[:, 2] = values[:-1, 0], 1 - values[:, 0]
+    network = lagwire.infer(lagwire.TimeSeries(values, "ABCD"))
+    shares = network.adjacency().loc[["A", "C"], "B"]
+    assert shares.tolist() == pytest.approx([0.5, 0.5], abs=0.02)
+    assert network.adjacency("sign").loc[["A", "C"], "B"].tolist() == [1, -1]
+    assert network.details["groups"] == [["A", "C"]]
+    for model in [network.model, *network.derive("models", count=20)]:
+        assert np.mean(model.step(values[:-1])[:, 1] == values[1:, 1]) > 0.95

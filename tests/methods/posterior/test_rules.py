@@ -10,6 +10,8 @@ from lagwire.engine.runner import Runner
 from lagwire.formats.bnet import parse
 from lagwire.methods.posterior import rules
 from lagwire.methods.posterior.knowledge import gather
+from lagwire.methods.posterior.problem import Problem
+from lagwire.methods.posterior.settings import Settings
 from tests.methods.boolean_data import coins, rules_of, transitions, wiring
 
 MODEL = parse(
@@ -26,12 +28,13 @@ STATES = np.arange(32)[:, None] >> np.arange(5) & 1
 
 def on_edges(data, edges, inputs=None):
     """The network that `posterior` would give if it had found these edges."""
+    data = data.with_design(inputs=inputs or ())
     job = lagwire.posterior.job(data, Provenance("posterior", {}, 0, ""), Runner(1))
     edges = pd.DataFrame(edges, columns=["source", "target", "sign", "score"]).fillna({"score": 1})
     links = {end: job.data.columns(edges[end]) for end in ("source", "target")}
     links |= {name: edges[name].to_numpy(float) for name in ("sign", "score")}
     links |= {"selected": links["score"] > 0.5, "lag": np.ones(len(edges))}
-    model, details = rules.fit(job, gather(job, inputs, None, None), [links])
+    model, details = rules.fit(Problem(job, gather(job, None), Settings()), [links])
     return job.network([links], model=model, details=details)
 
 

@@ -15,6 +15,7 @@ _SEARCH = TableSearch()
         gives="signed edges, a rule of any form per variable, and the number of tied rules",
         cost="grows with the variables to the power of one more than the regulators",
         choose_when="states are 0/1, rules have few inputs, and you want the best fit for certain",
+        uses_knockouts=True,
         gives_rules=True,
         derived={"models": _SEARCH.models},
     )

@@ -29,6 +29,7 @@ _SEARCH = TableSearch(merit=_log_posterior)
         gives="signed edges, a rule of up to two inputs per variable, and the number of tied rules",
         cost="grows with the cube of the variables",
         choose_when="states are 0/1 and noisy, and two regulators per variable are enough",
+        uses_knockouts=True,
         gives_rules=True,
         derived={"models": _SEARCH.models},
     )

@@ -1,5 +1,7 @@
 """The chi-square test of a variable's state against another's next state."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import erfc
 
@@ -21,6 +23,7 @@ _CHUNK = 16
         gives="signed edges, direct or not, each with a p-value",
         cost="grows with the square of the variables",
         choose_when="you want a classical test of each pair of 0/1 states",
+        uses_knockouts=True,
     )
 )
 def cst(job: Job, *, alpha: Share = 0.05, bonferroni: bool = True) -> Network:
@@ -35,17 +38,22 @@ def cst(job: Job, *, alpha: Share = 0.05, bonferroni: bool = True) -> Network:
     """
     transitions = Transitions.of(job)
     words = len(transitions.sources) * (transitions.words + 100)
-    transitions.require(job, words=words, remedy="List --regulators")
+    transitions.require(job, words=words, remedy="List `regulators=`")
     level = alpha / (max(len(job.targets) * len(transitions.sources), 1) if bonferroni else 1)
     return job.network(
-        job.map(_links, (transitions, level), chunk=_CHUNK),
-        details={"thresholds": transitions.levels(job)},
+        job.map(_links, _Test(transitions, level), chunk=_CHUNK),
+        details={"thresholds": transitions.states.levels(job.original.variables)},
         why_empty=f"no pair has a p-value under {level:.3g}"
-        + ". Add --no-bonferroni to test each pair on its own" * bonferroni,
+        + ". Add `bonferroni=False` to test each pair on its own" * bonferroni,
     )
 
 
-def _links(shared: tuple[Transitions, float], targets: Ints) -> Links:
+class _Test(NamedTuple):
+    transitions: Transitions
+    level: float
+
+
+def _links(shared: _Test, targets: Ints) -> Links:
     transitions, level = shared
     table = transitions.counts(transitions.on[targets], transitions.off[targets]).astype(float)
     association, pairs = transitions.association(targets), table.sum(axis=(1, 2))

@@ -1,5 +1,7 @@
 """MIBNI: mutual-information feature selection, then swaps, then an AND or OR rule."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from lagwire.arrays import Ints, Words
@@ -10,7 +12,7 @@ from lagwire.logic.and_or import and_or_rule
 from lagwire.logic.and_or_search import search
 from lagwire.logic.patterns import total
 from lagwire.logic.transitions import Transitions
-from lagwire.methods.boolean.ranking import constant_rules, describe, rule_network
+from lagwire.methods.boolean.ranking import rule_network
 from lagwire.options import Count
 
 # Each target is shuffled as often as fits into so many word operations in all: at least once.
@@ -29,6 +31,7 @@ _CHUNK_WORDS = 2e8
         gives="signed edges, an AND or OR rule per variable, and the rules' accuracy",
         cost="grows with the square of the variables and of the regulators",
         choose_when="states are 0/1 and nearly free of noise, and rules may have many inputs",
+        uses_knockouts=True,
         gives_rules=True,
     )
 )
@@ -51,20 +54,22 @@ def mibni(job: Job, *, max_regulators: Count = 10, swap: bool = True) -> Network
     shuffles = int(np.clip(_SHUFFLE_WORDS / words / len(transitions.names), 1, _MOST_SHUFFLES))
     words *= 1 + shuffles
     transitions.require(
-        job, words=words, remedy="Lower --max-regulators, list --regulators, add --no-swap"
+        job, words=words, remedy="Lower `max_regulators=`, list `regulators=`, add `swap=False`"
     )
-    shared = (transitions, most, swap, shuffles, job.seeds())
+    shared = _Search(transitions, most, swap, shuffles, job.seeds())
     found = job.map(_search, shared, chunk=int(np.clip(_CHUNK_WORDS / words, 1, 16)))
 
-    rules = constant_rules(transitions)
+    rules = transitions.constant_rules()
     by_chance = np.where((transitions.on | transitions.off).any(axis=1), 1.0, np.nan)
     for target, regulators, accuracy in (each for chunk in found for each in chunk):
         by_chance[target] = accuracy
         if len(regulators):
             rules[target] = and_or_rule(transitions, target, regulators)
-    model, details = describe(job, transitions, rules, shuffled_accuracy=by_chance)
-    details["shuffled_accuracy"] = float(details["rules"]["shuffled_accuracy"].mean())
-    real, shuffled = details["dynamics_accuracy"], details["shuffled_accuracy"]
+    model, details = transitions.states.described(
+        rules, job.original.variables, shuffled_accuracy=by_chance
+    )
+    details["shuffled_accuracy"] = float(details.rules["shuffled_accuracy"].mean())
+    real, shuffled = details.dynamics_accuracy, details["shuffled_accuracy"]
     verdict = ", so the rules are no better than chance" if real < shuffled + _CLEAR_LEAD else ""
     job.note(
         f"The rules' dynamics accuracy is {real:.3f}. "
@@ -73,9 +78,15 @@ def mibni(job: Job, *, max_regulators: Count = 10, swap: bool = True) -> Network
     return rule_network(job, transitions, model, details)
 
 
-def _search(
-    shared: tuple[Transitions, int, bool, int, Ints], targets: Ints
-) -> list[tuple[int, Ints, float]]:
+class _Search(NamedTuple):
+    transitions: Transitions
+    most: int
+    swap: bool
+    shuffles: int
+    seeds: Ints
+
+
+def _search(shared: _Search, targets: Ints) -> list[tuple[int, Ints, float]]:
     """For each target, its regulators and the accuracy that its shuffles reach."""
     transitions, most, swap, shuffles, seeds = shared
     literals, terms = transitions.literals, transitions.terms

@@ -1,5 +1,7 @@
 """Relevance networks: pairs that share more information than shuffled data do."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from lagwire.arrays import Ints
@@ -22,6 +24,7 @@ _CHUNK = 16
         gives="signed edges, direct or not, scored in bits",
         cost="grows with the square of the variables",
         choose_when="you want the plainest baseline on 0/1 states",
+        uses_knockouts=True,
     )
 )
 def relnet(job: Job, *, threshold: Share | None = None) -> Network:
@@ -36,24 +39,37 @@ def relnet(job: Job, *, threshold: Share | None = None) -> Network:
     transitions = Transitions.of(job)
     passes = 1 + _SHUFFLES * (threshold is None)
     words = passes * len(transitions.sources) * (transitions.words + 20)
-    transitions.require(job, words=words, remedy="Give a --threshold, list --regulators")
+    transitions.require(job, words=words, remedy="Give a `threshold=`, list `regulators=`")
     if threshold is None:
-        shared = (transitions, job.seeds())
+        shared = _Shuffling(transitions, job.seeds())
         threshold = max(job.map(_by_chance, shared, chunk=_CHUNK, label="shuffling"), default=0.0)
     return job.network(
-        job.map(_links, (transitions, threshold), chunk=_CHUNK),
-        details={"thresholds": transitions.levels(job), "information_threshold": threshold},
-        why_empty=f"no pair shares over {threshold:.3g} bits. Give a lower --threshold for more",
+        job.map(_links, _Test(transitions, threshold), chunk=_CHUNK),
+        details={
+            "thresholds": transitions.states.levels(job.original.variables),
+            "information_threshold": threshold,
+        },
+        why_empty=f"no pair shares over {threshold:.3g} bits. Give a lower `threshold=` for more",
     )
 
 
-def _by_chance(shared: tuple[Transitions, Ints], targets: Ints) -> float:
+class _Shuffling(NamedTuple):
+    transitions: Transitions
+    seeds: Ints
+
+
+def _by_chance(shared: _Shuffling, targets: Ints) -> float:
     transitions, seeds = shared
     shuffles = (transitions.shuffled(target, _SHUFFLES, seeds[target]) for target in targets)
     return max(float(transitions.information(*bits).max(initial=0)) for bits in shuffles)
 
 
-def _links(shared: tuple[Transitions, float], targets: Ints) -> Links:
+class _Test(NamedTuple):
+    transitions: Transitions
+    threshold: float
+
+
+def _links(shared: _Test, targets: Ints) -> Links:
     transitions, threshold = shared
     bits = transitions.information(transitions.on[targets], transitions.off[targets])
     sign = np.sign(transitions.association(targets))

@@ -15,6 +15,7 @@ _SEARCH = TableSearch(by_information=True)
         gives="signed edges, a rule of any form per variable, and the number of tied rules",
         cost="as bestfit, and about twice its time",
         choose_when="states are 0/1 and exact, as from a simulation",
+        uses_knockouts=True,
         gives_rules=True,
         derived={"models": _SEARCH.models},
     )

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from lagwire.engine.job import Job
 from lagwire.errors import counted
 from lagwire.logic.transitions import Transitions
 from lagwire.methods.boolean.exhaustive import BATCH, TOLERANCE, best_sets
-from lagwire.methods.boolean.ranking import constant_rules, describe, rule_network
+from lagwire.methods.boolean.ranking import rule_network
 from lagwire.options import Count, Range, Whole, checked
 
 Inputs: TypeAlias = Annotated[int, Range(1, 16)]
@@ -41,7 +41,7 @@ class TableSearch:
 
     def infer(self, job: Job, most: int) -> Network:
         transitions = Transitions.of(job)
-        rules, tied = constant_rules(transitions), np.ones(len(transitions.names))
+        rules, tied = transitions.constant_rules(), np.ones(len(transitions.names))
         no_marks = np.empty((len(rules), 0))
         for target, count, (regulators,) in self._run(job, transitions, most, no_marks):
             tied[target] = count
@@ -49,10 +49,10 @@ class TableSearch:
                 rules[target] = from_table(
                     job.names(regulators), _table(transitions, target, regulators)
                 )
-        model, details = describe(job, transitions, rules, tied=tied)
-        inexact = int((details["rules"]["accuracy"] < 1).sum())
+        model, details = transitions.states.described(rules, job.original.variables, tied=tied)
+        inexact = int((details.rules["accuracy"] < 1).sum())
         job.note(
-            f"The rules' dynamics accuracy is {details['dynamics_accuracy']:.3f}"
+            f"The rules' dynamics accuracy is {details.dynamics_accuracy:.3f}"
             + (f", with no exact rule for {counted(inexact, 'variable')}." if inexact else ".")
         )
         if open_choices := int((tied > 1).sum()):
@@ -72,7 +72,7 @@ class TableSearch:
         job.force = True
         transitions, most = Transitions.of(job), job.provenance.options["max_regulators"]
         marks = np.sort(random.random((len(transitions.names), count)), axis=1)
-        drawn = [[rule] * count for rule in constant_rules(transitions)]
+        drawn = [[rule] * count for rule in transitions.constant_rules()]
         for target, _, sets in self._run(job, transitions, most, marks):
             rules: list[Rule] = []
             for regulators, times in Counter(map(tuple, sets[1:].tolist())).items():
@@ -98,14 +98,21 @@ class TableSearch:
             job,
             words=words,
             memory=8 * BATCH * 2**most * (transitions.words + 2) + 4 * 3**most,
-            remedy="Lower --max-regulators, list --regulators, use --method mibni",
+            remedy="Lower `max_regulators=`, list `regulators=`, use `method='mibni'`",
         )
         chunk = int(np.clip(_CHUNK_WORDS / words, 4, 25))
-        chunks = job.map(_search, (self, transitions, most, marks), chunk=chunk)
+        chunks = job.map(_search, _Search(self, transitions, most, marks), chunk=chunk)
         return [each for found in chunks for each in found]
 
 
-def _search(shared: tuple[TableSearch, Transitions, int, Floats], targets: Ints) -> Found:
+class _Search(NamedTuple):
+    way: TableSearch
+    transitions: Transitions
+    most: int
+    marks: Floats
+
+
+def _search(shared: _Search, targets: Ints) -> Found:
     way, transitions, most, marks = shared
     literals, on, off = transitions.literals, transitions.on[targets], transitions.off[targets]
     ons, offs = (np.bitwise_count(bits).sum(axis=1, dtype=np.int64) for bits in (on, off))
@@ -140,7 +147,7 @@ def _search(shared: tuple[TableSearch, Transitions, int, Floats], targets: Ints)
 
 def _table(transitions: Transitions, target: int, regulators: Ints) -> Ints:
     """The commoner next value at each pattern, or -1 where either would do."""
-    inputs, outcome = transitions.complete(target, regulators)
+    inputs, outcome = transitions.states.examples(target, regulators)
     entry = (1 << np.arange(len(regulators))) @ inputs
     lead = np.bincount(entry, weights=2 * outcome - 1, minlength=2 ** len(regulators))
     return np.where(lead == 0, -1, lead > 0)

@@ -9,7 +9,7 @@ from lagwire.engine.links import Links
 from lagwire.engine.method import Record, method
 from lagwire.methods.information import dependence as pairwise
 from lagwire.methods.information.maps import map_details
-from lagwire.methods.information.tree import in_tree, spanning_tree
+from lagwire.methods.information.tree import Tree, in_tree, spanning_tree
 from lagwire.numerics.correlation import gaussian_correlation
 from lagwire.options import Share, Whole
 
@@ -43,11 +43,11 @@ def cmc(job: Job, *, max_lag: Whole = 10, alpha: Share = 0.05) -> Network:
         The longest lag, in steps.
     """
     pairs = pairwise.estimate(job, "gaussian", pairwise.lags_up_to(job, max_lag), alpha)
-    parts = job.map(_score, (pairs, spanning_tree(pairs)), chunk=pairwise.ROWS_PER_CHUNK)
+    parts = job.map(_score, Tree(pairs, spanning_tree(pairs)), chunk=pairwise.ROWS_PER_CHUNK)
     return job.network(parts, why_empty=pairwise.NOT_BEYOND_CHANCE)
 
 
-def _score(shared: tuple[pairwise.Dependence, Ints], targets: Ints) -> Links:
+def _score(shared: Tree, targets: Ints) -> Links:
     pairs, parents = shared
     information = pairs.information[targets]
     score, kept = gaussian_correlation(information), in_tree(parents, targets)

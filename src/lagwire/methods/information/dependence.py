@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from lagwire.arrays import Flags, Floats, Ints
+from lagwire.core.series import TimeSeries
 from lagwire.engine.job import Job
 from lagwire.engine.links import Links, allowed_sources, links
 from lagwire.engine.runner import Runner
@@ -26,7 +27,7 @@ from lagwire.numerics.correlation import correlations, standardise
 F = TypeVar("F", bound=Callable[..., Any])
 
 ROWS_PER_CHUNK = 64
-NOT_BEYOND_CHANCE = "no pair shares more information than chance allows; --alpha 1 skips that test"
+NOT_BEYOND_CHANCE = "no pair shares more information than chance allows; `alpha=1` skips that test"
 _TILE = 256
 _FEWEST_ROWS = 4
 # Fewer samples give three bins at most, too coarse to rank pairs.
@@ -102,13 +103,15 @@ class Dependence(NamedTuple):
 def dependence(job: Job, estimator: str, lag: int, precomputed: bool, alpha: float) -> Dependence:
     """What the options that the pairwise methods share ask for."""
     if precomputed and lag:
-        raise InputError("A ready matrix has no time in it. Leave out --lag or --precomputed.")
+        raise InputError(
+            "A ready matrix has no time in it. Leave out `lag=` or `precomputed=True`."
+        )
     return _ready(job) if precomputed else estimate(job, estimator, [checked_lag(job, lag)], alpha)
 
 
 def checked_lag(job: Job, lag: int) -> int:
     """Refuse a lag that leaves too few samples to estimate anything."""
-    samples = int((job.data.position_of_row >= lag).sum())
+    samples = len(job.data.pairs(lag)[1])
     if samples < _FEWEST_ROWS:
         raise InputError(
             f"{job.data.source or 'The data'} has {counted(samples, 'sample')} at lag {lag}, and "
@@ -129,7 +132,7 @@ def _ready(job: Job) -> Dependence:
     if rows != columns:
         raise InputError(
             f"The table has {counted(rows, 'row')} and {counted(columns, 'variable')}, so it is no "
-            f"information matrix. {remedy}, or leave out --precomputed."
+            f"information matrix. {remedy}, or leave out `precomputed=True`."
         )
     # The job sorted the columns by name, but not the rows.
     matrix = job.data.values[job.original.columns(job.data.variables)]
@@ -150,7 +153,7 @@ def _ready(job: Job) -> Dependence:
 class _Samples(NamedTuple):
     values: Floats
     levels: Levels
-    position: Ints
+    timeline: TimeSeries
     estimator: str
     lags: list[int]
     level: float
@@ -177,7 +180,7 @@ def estimate(
     values[constant] = np.nan
     level = level_for_each(alpha, estimates * np.mean(~constant) ** 2)
     levels = levels_of(table)
-    samples = _Samples(values, levels, job.data.position_of_row, estimator, list(lags), level)
+    samples = _Samples(values, levels, job.data.timeline(), estimator, list(lags), level)
     chunk = chunk_size(count, rows) // (4 if estimator == "neighbours" else 1)
     parts = job.map(
         _estimate_rows, samples, over=np.arange(count), chunk=chunk, label="information"
@@ -186,7 +189,9 @@ def estimate(
     # Touching fresh memory takes as long as the estimates, so this computer's threads share it.
     pending = dict(zip(range(0, count, chunk), parts, strict=True))
     parts.clear()
-    Runner(job.runner.threads).map(_place, (matrices, pending), list(pending), "information")
+    Runner(job.runner.threads).map(
+        _place, _Assembly(matrices, pending), list(pending), "information"
+    )
     for matrix in matrices if symmetric else ():
         _mirror(matrix)
     forward, sign, significant, lag = matrices
@@ -195,7 +200,12 @@ def estimate(
     return Dependence(information, forward, sign, significant, lag, job.candidates[among])
 
 
-def _place(shared: tuple[list[NDArray[Any]], dict[int, list[NDArray[Any]]]], start: int) -> None:
+class _Assembly(NamedTuple):
+    matrices: list[NDArray[Any]]
+    pending: dict[int, list[NDArray[Any]]]  # by first row
+
+
+def _place(shared: _Assembly, start: int) -> None:
     matrices, pending = shared
     for matrix, part in zip(matrices, pending.pop(start), strict=True):
         matrix[start : start + len(part), -part.shape[1] :] = part
@@ -213,18 +223,18 @@ def _mirror(matrix: NDArray[Any]) -> None:
 
 def _estimate_rows(samples: _Samples, targets: Ints) -> list[NDArray[Any]]:
     """Bits, sign, significance and lag. At lag 0 alone, only from the first target's column on."""
-    values, levels, position, estimator, lags, level = samples
+    values, levels, timeline, estimator, lags, level = samples
     sources = np.arange(targets[0] if lags == [0] else 0, len(values))
     kinds = (np.float64, np.int8, np.bool_, np.min_scalar_type(max(lags)))
     best = [np.zeros((len(targets), len(sources)), dtype=kind) for kind in kinds]
     for lag in lags:
-        later = np.flatnonzero(position >= lag)
+        earlier, later = timeline.pairs(lag)
         y, y_levels = values[targets].take(later, axis=1), levels[targets].take(later, axis=1)
         for tile in tiles(len(sources)):
-            x = values[sources[tile]].take(later - lag, axis=1)
-            x_levels = levels[sources[tile]].take(later - lag, axis=1)
+            x = values[sources[tile]].take(earlier, axis=1)
+            x_levels = levels[sources[tile]].take(earlier, axis=1)
             correlation, shared = correlations(x, y)
-            block = Block(x, y, x_levels, y_levels, correlation, shared, len(position))
+            block = Block(x, y, x_levels, y_levels, correlation, shared, levels.shape[1])
             bits, significant = ESTIMATORS[estimator](block, level)
             # A pair that gaps leave a handful of samples would top the ranking by luck.
             bits = bits * (shared >= min(FEWEST_SAMPLES, len(later) / 2))

@@ -10,7 +10,7 @@ from lagwire.engine.method import Record, method
 from lagwire.methods.information import dependence as pairwise
 from lagwire.methods.information.lagged import FEWEST_SAMPLES
 from lagwire.methods.information.maps import INFORMATION_DETAILS
-from lagwire.methods.information.tree import in_tree, spanning_tree
+from lagwire.methods.information.tree import Tree, in_tree, spanning_tree
 from lagwire.options import Share, Whole
 
 
@@ -36,11 +36,11 @@ def emc(job: Job, *, max_lag: Whole = 10, alpha: Share = 0.05) -> Network:
     """
     lags = range(job.usable_lag(max_lag, FEWEST_SAMPLES) + 1)
     pairs = pairwise.estimate(job, "tested bins", lags, alpha).undirected()
-    parts = job.map(_score, (pairs, spanning_tree(pairs)), chunk=pairwise.ROWS_PER_CHUNK)
+    parts = job.map(_score, Tree(pairs, spanning_tree(pairs)), chunk=pairwise.ROWS_PER_CHUNK)
     return job.network(parts, why_empty=pairwise.NOT_BEYOND_CHANCE)
 
 
-def _score(shared: tuple[pairwise.Dependence, Ints], targets: Ints) -> Links:
+def _score(shared: Tree, targets: Ints) -> Links:
     pairs, parents = shared
     distance = np.exp(-pairs.information[targets])
     return pairs.links(targets, 1 - distance, in_tree(parents, targets), distance=distance)

@@ -24,6 +24,11 @@ class _Search(NamedTuple):
     rounds: int
 
 
+class _Pairs(NamedTuple):
+    lagged: Lagged
+    pairs: Ints  # rows of source, target and lag
+
+
 def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
     """A row per target and round: the partner that lowers its entropy most, and by what share.
 
@@ -74,7 +79,7 @@ def _pick(search: _Search, targets: Ints) -> list[tuple[float, ...]]:
             if not free[best] or drops[best] <= ROUNDING:
                 break
             variables = levels[[sources[best], *known]]
-            chance = p_value(conditioner, variables, lagged.series)
+            chance = p_value(conditioner, variables, lagged.timeline.series_of_row)
             variables[0] = variables[0, shuffled]
             bias = conditioner.partition(variables)[2] / entropy if number > 1 else 0.0
             picks.append((target, number, sources[best], drops[best] / entropy, bias, chance))
@@ -90,7 +95,7 @@ def transfer_entropies(
     pairs = np.column_stack([sources, targets, np.maximum(lags, 1)])
     parts = job.map(
         _transfer,
-        (lagged, pairs),
+        _Pairs(lagged, pairs),
         over=np.arange(len(pairs)),
         chunk=_PAIRS_PER_CHUNK,
         label="direction",
@@ -98,13 +103,13 @@ def transfer_entropies(
     return np.concatenate([np.empty(0), *parts])
 
 
-def _transfer(shared: tuple[Lagged, Ints], numbers: Ints) -> Floats:
-    lagged, pairs = shared[0], shared[1][numbers]
+def _transfer(shared: _Pairs, numbers: Ints) -> Floats:
+    lagged, pairs = shared.lagged, shared.pairs[numbers]
     transfer = np.empty(len(pairs))
     for lag in np.unique(pairs[:, 2]):
-        later = lagged.later(lag)
+        earlier, later = lagged.timeline.pairs(lag)
         conditioner = Conditioner(1, len(later), lagged.rows, q=lagged.q)
-        rows = np.stack([later - lag, later, later - lag])
+        rows = np.stack([earlier, later, earlier])
         for number in np.flatnonzero(pairs[:, 2] == lag):
             variables = lagged.levels[pairs[number, [0, 1, 1], None], rows]
             _, _, transfer[number] = conditioner.partition(variables)

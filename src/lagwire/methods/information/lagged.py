@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtri
 
 from lagwire.arrays import Flags, Floats, Ints
+from lagwire.core.series import TimeSeries
 from lagwire.engine.job import Job
 from lagwire.engine.links import MOST_VARIABLES_RANKED_IN_FULL
 from lagwire.methods.information.pair_tables import pair_measures
@@ -40,8 +41,7 @@ class Lagged(NamedTuple):
     """The data as levels, and how to measure them."""
 
     levels: Levels
-    series: Ints
-    position: Ints
+    timeline: TimeSeries
     max_lag: int
     normalisation: Normalisation
     q: float
@@ -53,26 +53,22 @@ class Lagged(NamedTuple):
         data = job.data
         longest = job.usable_lag(max_lag, FEWEST_SAMPLES)
         levels = levels_of(data.values)
-        return cls(levels, data.series_of_row, data.position_of_row, longest, normalisation, q)
+        return cls(levels, data.timeline(), longest, normalisation, q)
 
     @property
     def rows(self) -> int:
-        return len(self.position)
+        return len(self.timeline.times)
 
     @property
     def chunk(self) -> int:
         return chunk_size(*self.levels.shape)
 
-    def later(self, lag: int) -> Ints:
-        """The later row of each pair of rows `lag` apart."""
-        return np.flatnonzero(self.position >= lag)
-
     def measures(
         self, sources: Ints, targets: Ints, lag: int, *, rough: bool = False
     ) -> PairMeasures:
         """Measure each source against each target `lag` steps later."""
-        later = self.later(lag)
-        earlier_levels = self.levels[sources].take(later - lag, axis=1)
+        earlier, later = self.timeline.pairs(lag)
+        earlier_levels = self.levels[sources].take(earlier, axis=1)
         later_levels = self.levels[targets].take(later, axis=1)
         return pair_measures(earlier_levels, later_levels, self.rows, q=self.q, rough=rough)
 

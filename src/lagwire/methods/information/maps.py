@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ from lagwire.arrays import Floats, Ints
 from lagwire.core.network import Network
 from lagwire.engine.job import Job
 from lagwire.methods.information.lagged import Lagged
+from lagwire.numerics.scaling import classical_scaling, majorised
 
 # The distance from each to each of some variables, given as indices into the job's data.
 Distances: TypeAlias = Callable[[Job, Network, Ints], Floats]
@@ -57,14 +58,8 @@ def _map(distances: Distances, job: Job, network: Network) -> pd.DataFrame:
 def _scale(distances: Floats) -> Floats:
     if len(distances) < 3 or not distances.any():
         return np.column_stack([distances[:1].ravel(), np.zeros(len(distances))])
-    from sklearn.manifold import smacof
-
     # The classical solution is the start, so that no random choice is made.
-    squares = distances**2
-    centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
-    values, vectors = np.linalg.eigh(-centred / 2)
-    start = vectors[:, :-3:-1] * np.sqrt(values[:-3:-1].clip(min=0))
-    return np.asarray(smacof(distances, init=start, n_init=1)[0])
+    return majorised(classical_scaling(distances), distances, 1 - np.eye(len(distances)), 300)
 
 
 def lagged_of(job: Job, network: Network) -> Lagged:
@@ -77,11 +72,16 @@ def lagged_of(job: Job, network: Network) -> Lagged:
 
 def _information_distances(job: Job, network: Network, variables: Ints) -> Floats:
     lagged = lagged_of(job, network)
-    rows = job.map(_distance_rows, (lagged, variables), over=variables, chunk=lagged.chunk)
+    rows = job.map(_distance_rows, _Sources(lagged, variables), over=variables, chunk=lagged.chunk)
     return np.vstack([np.empty((0, len(variables))), *rows])
 
 
-def _distance_rows(shared: tuple[Lagged, Ints], targets: Ints) -> Floats:
+class _Sources(NamedTuple):
+    lagged: Lagged
+    sources: Ints
+
+
+def _distance_rows(shared: _Sources, targets: Ints) -> Floats:
     lagged, sources = shared
     return np.exp(-lagged.closest(sources, targets).information)
 
@@ -96,4 +96,16 @@ def _information(job: Job, network: Network, *, variable: str) -> pd.DataFrame:
     return pd.DataFrame(np.array(curves), index=lags, columns=others)
 
 
-INFORMATION_DETAILS = {**map_details(_information_distances), "information": _information}
+def _unit(job: Job, network: Network) -> str:
+    """What the curves of information are measured in."""
+    lagged = lagged_of(job, network)
+    if lagged.normalisation != "none":
+        return lagged.normalisation.title()
+    return "bits" if lagged.q == 1 else f"q = {lagged.q:g}"
+
+
+INFORMATION_DETAILS: dict[str, Callable[..., Any]] = {
+    **map_details(_information_distances),
+    "information": _information,
+    "information_unit": _unit,
+}

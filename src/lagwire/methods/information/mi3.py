@@ -54,7 +54,7 @@ def mi3(job: Job, *, lag: Whole = 1, alpha: Share = 0.05) -> Network:
     job.require(
         core_seconds=triples * (5e-8 + 1.5e-9 * samples),
         memory=(sources**2 * 16 + sources * samples * 16) * job.runner.threads,
-        remedy="List the possible sources with --regulators",
+        remedy="List the possible sources with `regulators=`",
     )
     search = _Search(Lagged.of(job, 0), job.candidates, lag, level_for_each(alpha, triples))
     parts = job.map(_search, search, chunk=1)
@@ -63,10 +63,11 @@ def mi3(job: Job, *, lag: Whole = 1, alpha: Share = 0.05) -> Network:
 
 def _search(search: _Search, targets: Ints) -> Links:
     lagged, candidates, lag, level = search
-    allowed, later = allowed_sources(targets, candidates), lagged.later(lag)
+    allowed, (earlier, later) = allowed_sources(targets, candidates), lagged.timeline.pairs(lag)
     sources = np.flatnonzero(allowed[0])
+    series = lagged.timeline.series_of_row
     target = lagged.levels[targets].take(later, axis=1)
-    regulators = lagged.levels[sources].take(later - lag, axis=1)
+    regulators = lagged.levels[sources].take(earlier, axis=1)
     # Wider bins than a pair's, so that the cells of three variables are as well filled.
     per_cell = math.ceil((PER_CELL**2 * len(later)) ** (1 / 3))
     # A lone candidate has no partner, and is judged by its plain information.
@@ -85,7 +86,7 @@ def _search(search: _Search, targets: Ints) -> Links:
         best = np.argmax(three_way[sources])
         for one, other in ((best, partners[best]), (partners[best], best)):
             variables = np.vstack([regulators[one], target, regulators[other]])[: 2 + given]
-            selected[sources[one]] = p_value(conditioner, variables, lagged.series[later]) <= level
+            selected[sources[one]] = p_value(conditioner, variables, series[later]) <= level
     selected &= score > 1e-12
     return links(
         targets, allowed, score=score, selected=selected, sign=sign, lag=lag, mi3=three_way

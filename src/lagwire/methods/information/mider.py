@@ -95,7 +95,7 @@ def mider(
     job.require(
         core_seconds=pairs * table_seconds(lagged.rows) * (lagged.max_lag + 1 + 2 * rounds**2),
         memory=lagged.levels.nbytes * (2 + 5 * job.runner.threads) + 200 * min(pairs, 10**6),
-        remedy="List the possible sources with --regulators, or lower --max-lag",
+        remedy="List the possible sources with `regulators=`, or lower `max_lag=`",
     )
     picks = pick_partners(job, lagged, rounds)
     if threshold is None:
@@ -135,9 +135,9 @@ def _both_orders(picks: pd.DataFrame) -> pd.DataFrame:
 
 def _why_empty(rounds: int, strengths: "pd.Series[float]", threshold: float) -> str:
     if rounds == 0:
-        return "--rounds 0 gives distances only"
+        return "`rounds=0` gives distances only"
     if (strengths >= threshold).any():
-        return "no link is stronger than chance allows; --alpha 1 gives the paper's selection"
+        return "no link is stronger than chance allows; `alpha=1` gives the paper's selection"
     return "no variable lowers another's entropy enough, and mider links only at equal times"
 
 

@@ -1,5 +1,7 @@
 """MRNET: maximum relevance, minimum redundancy."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from lagwire.arrays import Floats, Ints
@@ -42,13 +44,15 @@ def mrnet(
     job.require(
         core_seconds=count**2 * job.candidates.sum() * 3e-10,
         memory=count**2 * 36,
-        remedy="List the possible sources with --regulators",
+        remedy="List the possible sources with `regulators=`",
     )
     pairs = pairwise.dependence(job, estimator, lag, precomputed, alpha)
     chunk = int(np.clip(_CELLS_PER_CHUNK // count**2, 1, pairwise.ROWS_PER_CHUNK))
     scores = np.vstack(job.map(_pick, pairs, over=np.arange(count), chunk=chunk))
     scores = np.maximum(scores, scores.T)
-    parts = job.map(_score, (pairs, scores, scores.max(axis=1)), chunk=pairwise.ROWS_PER_CHUNK)
+    parts = job.map(
+        _score, _Picks(pairs, scores, scores.max(axis=1)), chunk=pairwise.ROWS_PER_CHUNK
+    )
     return job.network(parts, directed=lag > 0, why_empty=pairwise.NOT_BEYOND_CHANCE)
 
 
@@ -58,7 +62,13 @@ def _pick(pairs: pairwise.Dependence, targets: Ints) -> Floats:
     return scores
 
 
-def _score(shared: tuple[pairwise.Dependence, Floats, Floats], targets: Ints) -> Links:
+class _Picks(NamedTuple):
+    pairs: pairwise.Dependence
+    scores: Floats
+    best: Floats
+
+
+def _score(shared: _Picks, targets: Ints) -> Links:
     pairs, scores, best = shared
     least = _SHARE_OF_BEST * np.minimum(best[targets, None], best)
     return pairs.links(targets, scores[targets], scores[targets] > least)

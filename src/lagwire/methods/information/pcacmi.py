@@ -55,7 +55,7 @@ def pcacmi(
     max_order
         The most neighbours to condition on at once.
     """
-    count, remedy = len(job.candidates), "Lower --max-order, or raise --threshold"
+    count, remedy = len(job.candidates), "Lower `max_order=`, or raise `threshold=`"
     job.require(core_seconds=0, memory=count**2 * 56, remedy="Keep fewer variables")
     pairs = pairwise.dependence(job, "gaussian", 0, False, alpha)
     sizes, least = (
@@ -70,7 +70,7 @@ def pcacmi(
         rows = job.map(_condition, graph, over=np.arange(count), chunk=_TARGETS_PER_CHUNK)
         sizes = np.vstack(rows)
         sizes = np.minimum(sizes, sizes.T)
-    parts = job.map(_score, (pairs, sizes, least), chunk=pairwise.ROWS_PER_CHUNK)
+    parts = job.map(_score, _Pruned(pairs, sizes, least), chunk=pairwise.ROWS_PER_CHUNK)
     return job.network(parts, why_empty=pairwise.NOT_BEYOND_CHANCE)
 
 
@@ -91,6 +91,12 @@ def _condition(graph: _Graph, targets: Ints) -> Floats:
     return lowered
 
 
-def _score(shared: tuple[pairwise.Dependence, Floats, Floats], targets: Ints) -> Links:
+class _Pruned(NamedTuple):
+    pairs: pairwise.Dependence
+    sizes: Floats
+    least: float | Floats
+
+
+def _score(shared: _Pruned, targets: Ints) -> Links:
     pairs, sizes, least = shared
     return pairs.links(targets, gaussian_information(sizes[targets]), sizes[targets] > least)

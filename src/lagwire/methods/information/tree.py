@@ -1,9 +1,16 @@
 """Join the points of a map, as the metric constructions do: nearest first, without loops."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from lagwire.arrays import Flags, Ints
 from lagwire.methods.information.dependence import Dependence
+
+
+class Tree(NamedTuple):
+    pairs: Dependence
+    parents: Ints
 
 
 def spanning_tree(pairs: Dependence) -> Ints:

@@ -21,15 +21,15 @@ _CLEAR_WINNER = 0.8
 
 
 @dataclass(frozen=True)
-class Twins:
-    """Candidates that are the same up to scale and offset are searched once, and share the result.
+class CollinearGroups:
+    """Candidates that are equal up to scale, sign and offset. A group shares one result equally.
 
     Attributes
     ----------
     representatives
-        The first variable of each set of twins. A variable without twins is its own set.
+        The first variable of each group. A variable that is like no other is its own group.
     place
-        Per variable, its set. For a variable that is no candidate, any set.
+        Per variable, its group. For a variable that is no candidate, any group.
     orientation
         Per variable, 1, or -1 if it mirrors its representative, or 0 if it is no candidate.
     """
@@ -39,12 +39,12 @@ class Twins:
     orientation: NDArray[np.int8]
 
     @classmethod
-    def among(cls, data: TimeSeries, knowledge: Knowledge) -> Twins:
+    def among(cls, data: TimeSeries, knowledge: Knowledge) -> CollinearGroups:
         place = np.zeros(len(data.variables), dtype=np.int64)
         direction = np.zeros(len(data.variables), dtype=np.int8)
         sets: dict[object, int] = {}
         # What the user knows about a variable tells it apart.
-        special = knowledge.knocked_out.sum(axis=0) > 0
+        special = np.count_nonzero(data.held, axis=0) > 0
         special[knowledge.edge_sources] = True
         candidates = np.flatnonzero(knowledge.candidates)
         for variable in candidates:
@@ -56,12 +56,18 @@ class Twins:
         return cls(representatives, place, direction * direction[representatives[place]])
 
     @property
+    def representative_of(self) -> Ints:
+        """Per variable, the one that stands for it. One that is no candidate stands for itself."""
+        own = np.arange(len(self.place))
+        return np.where(self.orientation == 0, own, self.representatives[self.place])
+
+    @property
     def _sizes(self) -> Ints:
         return np.bincount(self.place[self.orientation != 0])[self.place]
 
     @property
     def _copies(self) -> Ints:
-        """The candidates that have a twin."""
+        """The candidates in groups of two or more."""
         return np.flatnonzero((self._sizes > 1) & (self.orientation != 0))
 
     @property
@@ -73,7 +79,7 @@ class Twins:
         return list(members.values())
 
     def kept_apart(self, knowledge: Knowledge) -> Knowledge:
-        """Rule out edges between twins: a copy of a variable is no evidence of a cause."""
+        """Rule out edges within a group: a copy of a variable is no evidence of a cause."""
         copies = self._copies
         return replace(
             knowledge,
@@ -89,9 +95,11 @@ class Twins:
         return probabilities[:, self.place] / self._sizes
 
 
-def find_groups(data: TimeSeries, knowledge: Knowledge, edges: list[Links]) -> list[list[str]]:
-    """Twins, and look-alikes that share the probability of regulating some target."""
-    found = Twins.among(data, knowledge).sets
+def find_groups(
+    data: TimeSeries, collinear: CollinearGroups, edges: list[Links]
+) -> list[list[str]]:
+    """Collinear groups, and near-collinear rivals that share the probability of an edge."""
+    found = collinear.sets
     for part in edges:
         likely = (part["score"] > 0.02) & (part["score"] < _CLEAR_WINNER)
         targets, sources, scores = (part[name][likely] for name in ("target", "source", "score"))

@@ -1,6 +1,5 @@
-"""What the user knows beforehand: inputs, knock-outs, and edges that are sure or likely."""
+"""What the user knows beforehand: which edges are possible, likely or sure."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +8,7 @@ import pandas as pd
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.engine.job import Job
 from lagwire.engine.links import allowed_sources
-from lagwire.errors import InputError, listing, unknown
+from lagwire.errors import InputError, listing
 
 # Log odds that no evidence outweighs. Infinity would not survive the search's sums.
 REQUIRED = 1e6
@@ -24,13 +23,10 @@ class Knowledge:
     ----------
     targets
         The variables that vary and are not known inputs.
-    knocked_out
-        Series x variables. Such a variable follows no rule there, so it is no target there.
     """
 
     targets: Ints
     candidates: Flags
-    knocked_out: Flags
     edge_sources: Ints
     edge_targets: Ints
     edge_log_weights: Floats
@@ -53,44 +49,19 @@ class Knowledge:
         return int(np.bincount(required, minlength=1).max())
 
 
-def gather(
-    job: Job,
-    inputs: Sequence[str] | None,
-    knockouts: Sequence[str] | None,
-    prior: pd.DataFrame | None,
-) -> Knowledge:
+def gather(job: Job, prior: pd.DataFrame | None) -> Knowledge:
     """Check the user's knowledge against the data."""
-    targets = job.targets
-    if inputs:
-        targets = targets[~job.among(inputs, "inputs")[targets]]
-    knowledge = Knowledge(
-        targets, job.candidates, _knocked_out(job, knockouts or ()), *_edges(job, prior)
-    )
+    targets = job.targets[~job.data.is_input[job.targets]]
+    knowledge = Knowledge(targets, job.candidates, *_edges(job, prior))
     sources, into = knowledge.edge_sources, knowledge.edge_targets
     possible = job.candidates[sources] & np.isin(into, targets)
     for edge in np.flatnonzero((knowledge.edge_log_weights == REQUIRED) & ~possible)[:1]:
         source, target = job.names([sources[edge], into[edge]])
         raise InputError(
             f"The prior requires {source} -> {target}, but one of the two is constant, or "
-            "--regulators or --inputs rules the edge out. Drop that row, or change the option."
+            "`regulators=` or `inputs=` rules the edge out. Drop that row, or change the option."
         )
     return knowledge
-
-
-def _knocked_out(job: Job, knockouts: Sequence[str]) -> Flags:
-    data = job.data
-    flags = np.zeros((len(data.series), len(data.variables)), dtype=np.bool_)
-    for knockout in knockouts:
-        series, equals, variable = (part.strip() for part in knockout.rpartition("="))
-        if not equals:
-            raise InputError(
-                f"Write each knock-out as SERIES=VARIABLE, such as "
-                f"{data.series[-1]}={data.variables[0]}, not {knockout!r}."
-            )
-        if series not in data.series:
-            raise unknown("series", series, data.series)
-        flags[data.series.index(series), data.columns([variable])] = True
-    return flags
 
 
 def _edges(job: Job, prior: pd.DataFrame | None) -> tuple[Ints, Ints, Floats]:

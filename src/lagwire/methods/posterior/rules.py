@@ -1,7 +1,6 @@
 """The Boolean rules of `posterior`, fitted on the regulators that it selected."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,47 +8,57 @@ from numpy.random import Generator
 
 from lagwire.arrays import Flags, Ints
 from lagwire.core.model import BooleanModel
-from lagwire.core.network import Network
+from lagwire.core.network import Details, Network
 from lagwire.core.rules import Rule, text
 from lagwire.engine.job import Job
 from lagwire.engine.links import Links
 from lagwire.errors import listing
 from lagwire.logic import monotone
+from lagwire.logic.states import States
 from lagwire.methods.posterior.binary.canalising import MIXED, ON
-from lagwire.methods.posterior.binary.chains import MOST_REGULATORS, sample, steps_of
+from lagwire.methods.posterior.binary.chains import MOST_REGULATORS, sample
 from lagwire.methods.posterior.binary.tables import likeliest_tables
 from lagwire.methods.posterior.binary.terms import held
 from lagwire.methods.posterior.gibbs import EMPTY
-from lagwire.methods.posterior.knowledge import Knowledge, gather
-from lagwire.methods.posterior.rules_tables import Regulators, Steps, resting_tables, written
+from lagwire.methods.posterior.knowledge import gather
+from lagwire.methods.posterior.problem import Problem
+from lagwire.methods.posterior.rules_tables import (
+    Regulators,
+    folds_of,
+    pattern_counts,
+    resting_tables,
+    written,
+)
+from lagwire.methods.posterior.settings import Settings
 from lagwire.options import Count, Whole, checked
 
 # Under this probability, it does not matter which sources are alike.
 _WORTH_A_LOOK = 0.02
 
 
-def fit(job: Job, knowledge: Knowledge, edges: list[Links]) -> tuple[BooleanModel, dict[str, Any]]:
+def fit(problem: Problem, edges: list[Links]) -> tuple[BooleanModel, Details]:
     """A rule for every variable, and the `thresholds`, `rules` and `dynamics_accuracy`."""
+    job, states = problem.job, problem.states
     is_binary = job.data.is_binary
-    steps = _steps(job, knowledge)
     regulators = _selected(job, edges, MOST_REGULATORS if is_binary else monotone.MOST_INPUTS)
     if (regulators.lags > 1).any():
         job.note(
             "The rules were fitted at the edges' lags, but as a model they look one step back."
         )
-    is_wired = regulators.numbers.any()
-    fitted = likeliest_tables(job, knowledge, steps, regulators) if is_binary and is_wired else None
+    fitted = None
+    if is_binary and regulators.numbers.any():
+        fitted = likeliest_tables(problem, regulators, folds_of(states.data))
 
     variables = len(job.data.variables)
     rules: list[Rule] = [False] * variables
     unseen = [""] * variables
-    right = np.zeros((4, variables))
-    for targets, inputs, counts in steps.counted(regulators):
+    right, accuracy = np.zeros((3, variables)), np.zeros(variables)
+    for targets, inputs, counts in pattern_counts(states, regulators):
         # One fit without each fold, and last the one on all the data.
         whole = counts.sum(axis=0)
         training = np.concatenate([whole - counts, whole[None]])
         if inputs == 0:
-            tables = _resting(steps, knowledge, targets, training)
+            tables = _resting(states, targets, training)
             predictions = tables[:, :, None, :]
         else:
             if fitted is None:
@@ -61,7 +70,6 @@ def fit(job: Job, knowledge: Knowledge, edges: list[Links]) -> tuple[BooleanMode
             predictions = tables[..., None]
         right[:, targets] = (
             whole.sum(axis=(1, 2, 3)),
-            _right(whole, predictions[-1]),
             _right(counts, predictions[:-1]).sum(axis=0),
             _right(whole, np.array([False, True])),
         )
@@ -69,31 +77,21 @@ def fit(job: Job, knowledge: Knowledge, edges: list[Links]) -> tuple[BooleanMode
         for row, target in enumerate(targets.tolist()):
             names = job.names(regulators.sources[target, :inputs] if inputs else [target])
             rules[target] = written(names, tables[-1, row])
+            lags = dict(zip(names, regulators.lags[target].tolist(), strict=False))
+            accuracy[target] = states.accuracy(target, rules[target], lags)
             if inputs and never[row].any():
                 unseen[target] = text(written(names, never[row]))
 
     with np.errstate(invalid="ignore"):
-        accuracy, held_out, unchanged = right[1:] / right[0]
-    table = pd.DataFrame(
-        {
-            "target": job.data.variables,
-            "rule": map(text, rules),
-            "accuracy": accuracy,
-            "held_out_accuracy": held_out,
-            "unchanged_accuracy": unchanged,
-            "unseen": unseen,
-        }
+        held_out, unchanged = right[1:] / right[0]
+    return states.described(
+        rules,
+        job.original.variables,
+        accuracy=accuracy,
+        held_out_accuracy=held_out,
+        unchanged_accuracy=unchanged,
+        unseen=unseen,
     )
-    order = job.data.columns(job.original.variables)
-    return _model(job, rules), {
-        "thresholds": dict(zip(job.names(order), steps.thresholds[order].tolist(), strict=True)),
-        "rules": table.iloc[order].reset_index(drop=True),
-        "dynamics_accuracy": float(table["accuracy"].mean()),
-    }
-
-
-def _steps(job: Job, knowledge: Knowledge) -> Steps:
-    return Steps.of(steps_of(job) if job.data.is_binary else job.data, knowledge)
 
 
 def _right(counts: Ints, predictions: Flags) -> Ints:
@@ -102,9 +100,9 @@ def _right(counts: Ints, predictions: Flags) -> Ints:
     return right
 
 
-def _resting(steps: Steps, knowledge: Knowledge, targets: Ints, counts: Ints) -> Flags:
-    is_constant, is_input = steps.data.constant[targets], ~np.isin(targets, knowledge.targets)
-    on = steps.on[targets].max(axis=1)
+def _resting(states: States, targets: Ints, counts: Ints) -> Flags:
+    is_constant, is_input = states.data.constant[targets], states.data.is_input[targets]
+    on = states.on[targets].max(axis=1)
     return resting_tables(counts[..., 0, :, :], on, is_constant, is_input)
 
 
@@ -165,55 +163,59 @@ def draw_models(
     generator = np.random.default_rng(checked("seed", seed, Whole))
     count = checked("count", count, Count)
     options = network.provenance.options
-    knowledge = gather(job, options.get("inputs"), options.get("knockouts"), options.get("prior"))
-    steps = _steps(job, knowledge)
-    resting = _resting_rules(job, knowledge, steps)
+    settings = Settings(
+        max_lag=options.get("max_lag"), max_regulators=options.get("max_regulators")
+    )
+    problem = Problem(job, gather(job, options.get("prior")), settings)
+    states = problem.states
+    resting = _resting_rules(job, states)
     drawn: Iterable[dict[int, Rule]]
     if network.edges.empty:
         drawn = [{}] * count
     elif job.data.is_binary:
-        drawn = _draw_binary(job, knowledge, count, generator)
+        drawn = _draw_binary(problem, count, generator)
     else:
-        drawn = _draw_continuous(job, network, steps, count, generator)
+        drawn = _draw_continuous(job, network, states, count, generator)
     return [
         _model(job, [rules.get(target, rule) for target, rule in enumerate(resting)])
         for rules in drawn
     ]
 
 
-def _resting_rules(job: Job, knowledge: Knowledge, steps: Steps) -> list[Rule]:
+def _resting_rules(job: Job, states: States) -> list[Rule]:
     nobody = _selected(job, [], 1)
     return [
         written(job.names([target]), table)
-        for targets, _, counts in steps.counted(nobody)
+        for targets, _, counts in pattern_counts(states, nobody)
         for target, table in zip(
-            targets, _resting(steps, knowledge, targets, counts.sum(axis=0)), strict=True
+            targets, _resting(states, targets, counts.sum(axis=0)), strict=True
         )
     ]
 
 
-def _draw_binary(
-    job: Job, knowledge: Knowledge, count: int, generator: Generator
-) -> Iterator[dict[int, Rule]]:
+def _draw_binary(problem: Problem, count: int, generator: Generator) -> Iterator[dict[int, Rule]]:
     """The search's own draws, from chains with new seeds."""
-    options = job.provenance.options
     while count > 0:
         seed = int(generator.integers(2**32))
-        drawn = sample(job, knowledge, options.get("max_regulators"), options.get("max_lag"), seed)
+        drawn = sample(problem, seed)
         for number in generator.permutation(len(drawn.rounds))[:count]:
             slots, outputs = drawn.rounds[number].slots, drawn.rounds[number].rules
             coins = generator.random(outputs.shape) < drawn.readings.usual[:, None]
             tables = np.where(outputs == MIXED, coins, outputs == ON)
+            # A mirrored source's table was drawn on its representative's states.
+            mirrored = np.take_along_axis(drawn.terms.mirrored, slots, axis=1) & (slots != EMPTY)
+            flips = mirrored @ (1 << np.arange(slots.shape[1]))
+            tables = np.take_along_axis(tables, np.arange(tables.shape[1]) ^ flips[:, None], axis=1)
             rules = {}
             for target, row in enumerate(held(drawn.terms.sources, slots)):
-                if names := job.names(row[row != EMPTY]):
+                if names := problem.job.names(row[row != EMPTY]):
                     rules[target] = written(names, tables[target, : 2 ** len(names)])
             yield rules
         count -= len(drawn.rounds)
 
 
 def _draw_continuous(
-    job: Job, network: Network, steps: Steps, count: int, generator: Generator
+    job: Job, network: Network, states: States, count: int, generator: Generator
 ) -> Iterator[dict[int, Rule]]:
     """Lay each target's probabilities end to end, and take the edges at u, u + 1, u + 2, ...
 
@@ -227,7 +229,7 @@ def _draw_continuous(
         taken = np.floor(ends + offsets) > np.floor(ends - edges["score"] + offsets)
         chosen = {name: column[taken] for name, column in edges.items()}
         regulators, rules = _regulators(job, chosen, monotone.MOST_INPUTS), {}
-        for targets, inputs, counts in steps.counted(regulators):
+        for targets, inputs, counts in pattern_counts(states, regulators):
             if inputs:
                 gains = monotone.gains_of(counts.sum(axis=0))
                 tables = monotone.choose_tables(

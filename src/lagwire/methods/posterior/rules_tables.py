@@ -9,13 +9,12 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from lagwire.arrays import Flags, Floats, Ints
+from lagwire.arrays import Flags, Ints
 from lagwire.core.minimise import from_table
 from lagwire.core.rules import And, Not, Or, Rule
 from lagwire.core.series import TimeSeries
-from lagwire.logic.binarise import kmeans_thresholds
+from lagwire.logic.states import States
 from lagwire.methods.posterior.gibbs import EMPTY
-from lagwire.methods.posterior.knowledge import Knowledge
 
 _FOLDS = 5
 _VALUES_AT_ONCE, _MOST_TARGETS_AT_ONCE = 2**21, 256
@@ -35,59 +34,38 @@ class Regulators:
         return numbers
 
 
-@dataclass(frozen=True)
-class Steps:
-    """The binarised data. `on`, `seen` and `ruled` have a row per variable."""
+def folds_of(data: TimeSeries) -> Ints:
+    """Each row's fold. Whole series are held out, or blocks if only one series has any steps."""
+    stepping = np.cumsum(np.array(data.lengths) > 1)
+    if stepping[-1] > 1:
+        return (stepping[data.series_of_row] - 1) % min(stepping[-1], _FOLDS)
+    return data.position_of_row * _FOLDS // max(data.lengths)
 
-    data: TimeSeries
-    thresholds: Floats
-    on: Flags
-    seen: Flags
-    ruled: Flags  # whether the step into that row shows the variable's rule
-    fold_of_row: Ints
 
-    @classmethod
-    def of(cls, data: TimeSeries, knowledge: Knowledge) -> Steps:
-        thresholds = kmeans_thresholds(data.values)
-        on, seen = (data.values > thresholds).T.copy(), ~np.isnan(data.values).T.copy()
-        ruled = seen & np.roll(seen, 1, axis=1) & (data.position_of_row > 0)
-        ruled &= ~knowledge.knocked_out[data.series_of_row].T
-        # Whole series are held out, or blocks if only one series has any steps.
-        stepping = np.cumsum(np.array(data.lengths) > 1)
-        if stepping[-1] > 1:
-            folds = (stepping[data.series_of_row] - 1) % min(stepping[-1], _FOLDS)
-        else:
-            folds = data.position_of_row * _FOLDS // max(data.lengths)
-        return cls(data, thresholds, on, seen, ruled, folds)
+def pattern_counts(states: States, regulators: Regulators) -> Iterator[tuple[Ints, int, Ints]]:
+    """Groups of targets with equally many inputs: the targets, that number, and the counts.
 
-    @property
-    def folds(self) -> int:
-        return int(self.fold_of_row.max()) + 1
-
-    def counted(self, regulators: Regulators) -> Iterator[tuple[Ints, int, Ints]]:
-        """Groups of targets with equally many inputs: the targets, that number, and the counts.
-
-        The counts' axes are the fold, the target, the input pattern, the previous value and the
-        next. A target without regulators has one pattern.
-        """
-        numbers = regulators.numbers
-        size = int(np.clip(_VALUES_AT_ONCE // len(self.fold_of_row), 1, _MOST_TARGETS_AT_ONCE))
-        for inputs in np.unique(numbers).tolist():
-            alike = np.flatnonzero(numbers == inputs)
-            for targets in np.split(alike, range(size, len(alike), size)):
-                yield targets, inputs, self._count(regulators, targets, inputs)
-
-    def _count(self, regulators: Regulators, targets: Ints, inputs: int) -> Ints:
-        on, usable = self.on[targets], self.ruled[targets]
-        codes = self.fold_of_row * len(targets) + np.arange(len(targets))[:, None]
-        for slot in reversed(range(inputs)):
-            lags = regulators.lags[targets, slot, None]
-            earlier = regulators.sources[targets, slot, None], np.arange(on.shape[1]) - lags
-            usable &= self.seen[earlier] & (self.data.position_of_row >= lags)
-            codes = 2 * codes + self.on[earlier]
-        codes = 4 * codes + 2 * np.roll(on, 1, axis=1) + on
-        shape = self.folds, len(targets), 2**inputs, 2, 2
-        return np.bincount(codes[usable], minlength=int(np.prod(shape))).reshape(shape)
+    The counts' axes are the fold, the target, the input pattern, the previous value and the
+    next. A target without regulators has one pattern.
+    """
+    numbers, folds = regulators.numbers, folds_of(states.data)
+    earlier, later = states.data.pairs(1)
+    size = int(np.clip(_VALUES_AT_ONCE // len(folds), 1, _MOST_TARGETS_AT_ONCE))
+    for inputs in np.unique(numbers).tolist():
+        alike = np.flatnonzero(numbers == inputs)
+        for targets in np.split(alike, range(size, len(alike), size)):
+            on, seen = states.on[targets], states.seen[targets]
+            usable = (seen & states.ruled[targets])[:, later] & seen[:, earlier]
+            codes = folds[later] * len(targets) + np.arange(len(targets))[:, None]
+            for slot in reversed(range(inputs)):
+                lags = regulators.lags[targets, slot, None]
+                source = regulators.sources[targets, slot, None], later - lags
+                usable &= states.seen[source] & (states.data.position_of_row[later] >= lags)
+                codes = 2 * codes + states.on[source]
+            codes = 4 * codes + 2 * on[:, earlier] + on[:, later]
+            shape = folds.max() + 1, len(targets), 2**inputs, 2, 2
+            counts = np.bincount(codes[usable], minlength=int(np.prod(shape)))
+            yield targets, inputs, counts.reshape(shape)
 
 
 def resting_tables(counts: Ints, on: Flags, is_constant: Flags, is_input: Flags) -> Flags:

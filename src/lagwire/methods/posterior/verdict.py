@@ -26,7 +26,7 @@ def give_verdict(job: Job, groups: list[list[str]]) -> str:
         job.note(
             f"The data are too few: with {evidence}, a regulator shows only if it explains about "
             f"{min(needed, 0.99):.0%} of its target's changes or more. Add time points or "
-            "perturbed series, or list the likely regulators with --regulators."
+            "perturbed series, or list the likely regulators with `regulators=`."
         )
         return "the data are too few to make any edge more likely than not"
     if groups:

@@ -4,31 +4,30 @@ from __future__ import annotations
 
 import copy
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from lagwire.arrays import Bytes, Floats, Ints
-from lagwire.core.series import TimeSeries
 from lagwire.engine.job import Job
 from lagwire.errors import InputError
 from lagwire.methods.posterior.binary.canalising import new_sums
 from lagwire.methods.posterior.binary.regulators import redraw_regulators
-from lagwire.methods.posterior.binary.states import Readings, Supposition
-from lagwire.methods.posterior.binary.terms import MOST_TERMS, SEARCHING, SHORTLIST, Terms, held
+from lagwire.methods.posterior.binary.states import ChainState, Readings
+from lagwire.methods.posterior.binary.terms import SEARCHING, Terms, held
 from lagwire.methods.posterior.binary.true_states import uses_of
 from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.knowledge import Knowledge
+from lagwire.methods.posterior.problem import Problem
+from lagwire.methods.posterior.settings import Budget
 
 # The sum over rules takes 3**regulators steps.
 DEFAULT_REGULATORS, MOST_REGULATORS = 6, 8
 
-# Chains and their rounds, for ordinary data and for large.
-_ORDINARY, _LARGE = (4, 48), (2, 24)
 _BURN_IN = 1 / 3
 _FIRST_ROWS = 300
-# These times are estimates from the data's shape alone, so no result depends on the machine.
-_ORDINARY_SECONDS, _SECONDS_PER_STAGE = 30.0, 1.0
+# Times are estimated from the data's shape alone, so no result depends on the machine.
+_SECONDS_PER_STAGE = 1.0
 
 # Arrays and numbers by name, as a checkpoint can hold them.
 _Plain: TypeAlias = dict[str, Any]
@@ -54,25 +53,30 @@ class Sample:
     rounds: list[Round]
 
 
-def steps_of(job: Job) -> TimeSeries:
-    """The data with one row for each step of the rules."""
-    return job.data.with_skipped_rows()
+class _Stage(NamedTuple):
+    readings: Readings
+    terms: Terms
+    chains: list[_Plain]
+    rounds: range
+    burn_in: int
+    seed: int
 
 
-def sample(
-    job: Job, knowledge: Knowledge, max_regulators: int | None, max_lag: int | None, seed: int
-) -> Sample:
+def sample(problem: Problem, seed: int) -> Sample:
     """Run the chains. Stages, each a pass of `job.map`, let a long run report and resume."""
-    slots, lags = _slots(job, knowledge, max_regulators), job.usable_lag(max_lag or 1) or 1
-    readings = Readings.of(steps_of(job), knowledge, lags)
-    count, rounds, per_stage = _plan(job, readings, int(knowledge.candidates.sum()) * lags, slots)
-    terms = Terms.of(job, knowledge, readings, lags, slots)
+    job, knowledge, settings = problem.job, problem.knowledge, problem.settings
+    slots = _slots(job, knowledge, settings.max_regulators)
+    lags = job.usable_lag(settings.max_lag or 1) or 1
+    readings = Readings.of(problem.states, lags, settings.hyper)
+    offered = int(knowledge.candidates.sum()) * lags
+    count, rounds, per_stage = _plan(job, settings.budget, readings, offered, slots)
+    terms = Terms.of(problem, readings, lags, slots)
 
     chains: list[_Plain] = [{} for _ in range(count)]
     probabilities, kept = np.zeros(terms.odds.shape), []
     for first in range(0, rounds, per_stage):
         stage = range(first, min(first + per_stage, rounds))
-        shared = readings, terms, chains, stage, int(_BURN_IN * rounds), seed
+        shared = _Stage(readings, terms, chains, stage, int(_BURN_IN * rounds), seed)
         label = f"posterior, round {stage.stop} of {rounds}"
         results = job.map(_advance, shared, chunk=1, over=np.arange(count), label=label)
         chains = [chain for chain, _, _ in results]
@@ -93,25 +97,26 @@ def _slots(job: Job, knowledge: Knowledge, asked: int | None) -> int:
     return min(max(asked or DEFAULT_REGULATORS, knowledge.most_required), MOST_REGULATORS)
 
 
-def _plan(job: Job, readings: Readings, terms: int, slots: int) -> tuple[int, int, int]:
+def _plan(
+    job: Job, budget: Budget, readings: Readings, terms: int, slots: int
+) -> tuple[int, int, int]:
     """State the cost. Returns the numbers of chains, of their rounds, and of rounds per stage."""
     variables, rows = readings.on.shape
     screening = 0.0
-    if terms > MOST_TERMS:
-        screening, terms = variables * terms * (1e-6 + 1e-8 * rows), SHORTLIST
+    if terms > budget.most_terms:
+        screening, terms = variables * terms * (1e-6 + 1e-8 * rows), budget.shortlist
     one_round = variables * (terms * (1.5e-9 * 3**slots + 2e-9 * rows) + 1.5e-7 * rows)
-    chains, rounds = _ORDINARY if one_round * np.prod(_ORDINARY) < _ORDINARY_SECONDS else _LARGE
+    is_ordinary = one_round * np.prod(budget.ordinary_chains) < budget.ordinary_seconds
+    chains, rounds = budget.ordinary_chains if is_ordinary else budget.large_chains
     job.require(
         core_seconds=screening + chains * rounds * one_round,
         memory=chains * variables * (80 * rows + 100 * terms + (rounds + 100) * 2**slots),
-        remedy="List the possible sources with --regulators, or keep fewer variables",
+        remedy="List the possible sources with `regulators=`, or keep fewer variables",
     )
     return chains, rounds, max(1, int(_SECONDS_PER_STAGE / one_round))
 
 
-def _advance(
-    shared: tuple[Readings, Terms, list[_Plain], range, int, int], chunk: Ints
-) -> tuple[_Plain, Floats, list[_Plain]]:
+def _advance(shared: _Stage, chunk: Ints) -> tuple[_Plain, Floats, list[_Plain]]:
     """Take one chain through a stage: where it ends, its summed probabilities, and its draws."""
     readings, terms, chains, stage, burn_in, seed = shared
     chain = int(chunk[0])
@@ -119,9 +124,9 @@ def _advance(
     generator = np.random.default_rng([seed, chain, stage.start])
     if chains[chain]:
         saved = copy.deepcopy(chains[chain])
-        slots, supposed = saved.pop("slots"), Supposition(**saved)
+        slots, state = saved.pop("slots"), ChainState(**saved)
     else:
-        slots, supposed = np.full((variables, most), EMPTY), Supposition.first(readings, generator)
+        slots, state = np.full((variables, most), EMPTY), ChainState.first(readings, generator)
 
     sums, wiring = new_sums(most), terms.wiring(np.arange(variables), slots)
     summed, drawn = np.zeros(terms.odds.shape), []
@@ -134,16 +139,16 @@ def _advance(
         sizes = terms.size_priors(readings.usual, unruled)
         uniforms = generator.random((variables, 1, most))
         tally = summed if number >= burn_in else np.zeros_like(summed)
-        scene = supposed.scene(readings, _weight(readings, number / burn_in))
+        scene = state.scene(readings, _weight(readings, number / burn_in))
         redraw_regulators(scene, wiring, odds, sizes, uniforms, sums, tally)
-        uses = uses_of(held(terms.twins, slots), held(terms.lags, slots))
-        rules = supposed.advance(readings, uses, (slots != EMPTY).sum(axis=1), sums, generator)
+        uses = uses_of(held(terms.representatives, slots), held(terms.lags, slots))
+        rules = state.advance(readings, uses, (slots != EMPTY).sum(axis=1), sums, generator)
         if number == burn_in // 2:
             slots[rules.evidence + terms.log_prior_odds(slots, readings.usual) < 0] = EMPTY
         if number >= burn_in:
-            hold = float(np.median(supposed.holds))
-            drawn.append(vars(Round(slots.copy(), rules.outputs, supposed.flips, hold)))
-    return {"slots": slots, **vars(supposed)}, summed, drawn
+            hold = float(np.median(state.holds))
+            drawn.append(vars(Round(slots.copy(), rules.outputs, state.flips, hold)))
+    return {"slots": slots, **vars(state)}, summed, drawn
 
 
 def _weight(readings: Readings, progress: float) -> float:

@@ -5,22 +5,21 @@ from typing import Any
 import numpy as np
 
 from lagwire.arrays import Floats, Ints
-from lagwire.engine.job import Job
 from lagwire.engine.links import Links, links
-from lagwire.methods.posterior.binary.chains import Sample, sample, steps_of
+from lagwire.methods.posterior.binary.chains import Sample, sample
 from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
+from lagwire.methods.posterior.problem import Problem
 
 _CHUNK = 256
 
 
-def boolean_links(
-    job: Job, knowledge: Knowledge, *, max_regulators: int | None, max_lag: int | None
-) -> tuple[list[Links], dict[str, Any]]:
+def boolean_links(problem: Problem) -> tuple[list[Links], dict[str, Any]]:
     """Each edge's probability, sign and lag, and the estimated rates of noise."""
-    if not steps_of(job).is_even:
+    job, knowledge = problem.job, problem.knowledge
+    if not problem.states.data.is_even:
         job.note("The time steps are uneven, but on 0/1 data each counts as one step of the rules.")
-    drawn = sample(job, knowledge, max_regulators, max_lag, job.provenance.seed)
+    drawn = sample(problem, job.provenance.seed)
     votes = _sign_votes(drawn)
     targets = knowledge.targets
     parts = [
@@ -50,16 +49,19 @@ def _links(knowledge: Knowledge, drawn: Sample, votes: Floats, targets: Ints) ->
     known = knowledge.log_weights(targets, self_edges=True)
     rows, sources = np.arange(len(targets))[:, None], drawn.terms.sources[targets]
     probabilities = drawn.probabilities[targets]
-    twins = drawn.terms.twins[targets]
+    representatives = drawn.terms.representatives[targets]
     score, together = np.zeros((2, *known.shape))
     # Sampling error can take a sum over the slots past 1.
-    np.add.at(together, (rows, twins), probabilities)
-    np.add.at(score, (rows, sources), probabilities / np.maximum(together[rows, twins], 1))
+    np.add.at(together, (rows, representatives), probabilities)
+    np.add.at(
+        score, (rows, sources), probabilities / np.maximum(together[rows, representatives], 1)
+    )
     score = np.where(known == REQUIRED, 1, score.round(12))
 
     # Of a source's terms the likeliest comes last, so its lag and sign stay.
     order = np.argsort(probabilities, axis=1, kind="stable")
     signs = np.array([0, 1, -1])[votes[:, targets].argmax(axis=0)]
+    signs[drawn.terms.mirrored[targets]] *= -1
     lag, sign = np.ones(known.shape, dtype=np.int64), np.zeros(known.shape, dtype=np.int64)
     for column in order.T:
         place = rows[:, 0], sources[rows[:, 0], column]

@@ -26,7 +26,7 @@ from lagwire.numerics.vectormath import log
 class Scene(NamedTuple):
     """What rules are judged on."""
 
-    states: Bytes  # rows x variables: the true states, as now supposed
+    states: Bytes  # rows x variables: the true states, as now drawn
     beliefs: Floats  # variables x rows: the chance of on, on all evidence but the variable's rule
     ruled: Flags  # variables x rows: whether the variable follows its rule into that row
     chances: Floats  # variables x outputs: the chance of on after an update
@@ -195,7 +195,7 @@ def draw_rules(
     is_free: Flags,
     evidence: Floats,
 ) -> None:
-    """Draw each target's rule as `logic.draw_rule` does. The arrays have a row per target."""
+    """Draw each target's rule as `canalising.draw_rule` does. The arrays have a row per target."""
     for index in range(len(inputs)):
         evidence[index] = _sum_one(cell_gains[index], inputs[index], free_tables, sums)
         is_free[index] = draw_rule(sums, inputs[index], free_tables, uniforms[index], rules[index])

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.random import Generator
 
 from lagwire.arrays import Bytes, Flags, Floats, Ints
-from lagwire.core.series import TimeSeries
+from lagwire.logic.states import States
 from lagwire.methods.posterior.binary.canalising import MIXED, Sums
 from lagwire.methods.posterior.binary.regulators import Scene, draw_rules, gather_gains
 from lagwire.methods.posterior.binary.true_states import (
@@ -24,41 +24,35 @@ from lagwire.methods.posterior.binary.true_states import (
     fill_patterns,
     redraw_states,
 )
-from lagwire.methods.posterior.knowledge import Knowledge
+from lagwire.methods.posterior.settings import Hyperparameters
 
-# Even the lowest rate of slips is well above 0, or states and rules would lock each other in.
-SLIPS = np.geomspace(0.002, 0.25, 6)
-_SLIP_PRIOR = np.full(len(SLIPS), 0.5)
-_HOLDS = np.array([0, 0.2, 0.4, 0.6, 0.75, 0.85, 0.92, 0.96, 0.98])
-# Half of the prior is on synchronous updates.
-_HOLD_PRIOR = np.where(_HOLDS == 0, 0.5, 0.5 / len(_HOLDS))
-_FEWEST_FLIPS, _MOST_FLIPS = 1e-4, 0.25
-_FIRST_FLIPS, _FIRST_SLIPS, _FIRST_FREE_TABLES = 0.03, 0.05, 0.2
+_FIRST_FLIPS, _FIRST_SLIPS = 0.03, 0.05
 _SWEEPS = 4
 _BURST_LAGS = range(1, 6)
-_CALM = 20  # so many independent surprises are assumed, lest a few set the worth
+# A pseudocount on the residuals' sum of squares, which shrinks their autocorrelation towards 0.
+_SHRINKAGE = 20
 
 
 @dataclass(frozen=True)
 class Readings:
-    """A row per variable. Rows of unknown states lead each series, so that all lags reach back."""
+    """`States` as the sampler takes them: unknown rows lead each series, for lags to reach."""
 
     on: Flags
     seen: Flags
-    ruled: Flags  # whether the variable follows its rule into that row
+    ruled: Flags
     rows: Ints  # where the data's rows are
     usual: Floats  # per variable, how often it is on after a step
+    hyper: Hyperparameters
 
     @classmethod
-    def of(cls, data: TimeSeries, knowledge: Knowledge, max_lag: int) -> Readings:
+    def of(cls, states: States, max_lag: int, hyper: Hyperparameters) -> Readings:
+        data = states.data
         rows = np.arange(len(data.values)) + (max_lag - 1) * (data.series_of_row + 1)
         on, seen, ruled = np.zeros((3, len(data.variables), rows[-1] + 1), dtype=np.bool_)
-        on[:, rows], seen[:, rows] = data.values.T == 1, ~np.isnan(data.values.T)
-        ruled[knowledge.targets[:, None], rows[data.position_of_row > 0]] = True
-        ruled[:, rows] &= ~knowledge.knocked_out[data.series_of_row].T
-        ruled &= (ruled & seen).any(axis=1, keepdims=True)
+        on[:, rows], seen[:, rows], ruled[:, rows] = states.on, states.seen, states.ruled
+        ruled &= (ruled & seen).any(axis=1, keepdims=True) & ~data.constant[:, None]
         usual = ((on & ruled).sum(axis=1) + 0.5) / ((seen & ruled).sum(axis=1) + 1)
-        return cls(on, seen, ruled, rows, usual)
+        return cls(on, seen, ruled, rows, usual, hyper)
 
     def chance_of_on(self, flips: float) -> Floats:
         return np.where(self.seen, np.where(self.on, 1 - flips, flips), 0.5)
@@ -83,7 +77,7 @@ class Rules(NamedTuple):
 
 
 @dataclass
-class Supposition:
+class ChainState:
     """One draw of the true states and the noise, with the share of rules that are free tables."""
 
     states: Bytes
@@ -92,18 +86,19 @@ class Supposition:
     holds: Floats
     slips: Floats
     free_tables: float
-    worth: float = 1.0  # of a step, beside an independent one
+    efficiency: float = 1.0  # the effective sample size of one step
 
     @classmethod
-    def first(cls, readings: Readings, generator: Generator) -> Supposition:
+    def first(cls, readings: Readings, generator: Generator) -> ChainState:
         guesses = generator.random(readings.on.shape) < readings.usual[:, None]
+        holds = np.array(readings.hyper.hold_rates)
         return cls(
             states=np.where(readings.seen, readings.on, guesses).T.astype(np.uint8, order="C"),
             beliefs=readings.chance_of_on(_FIRST_FLIPS),
             flips=_FIRST_FLIPS,
-            holds=np.full(len(readings.on), _HOLDS[readings.least_memory() >= _HOLDS][-1]),
+            holds=np.full(len(readings.on), holds[readings.least_memory() >= holds][-1]),
             slips=np.full(len(readings.on), _FIRST_SLIPS),
-            free_tables=_FIRST_FREE_TABLES,
+            free_tables=readings.hyper.free_table_share,
         )
 
     def scene(self, readings: Readings, weight: float = 1.0) -> Scene:
@@ -115,7 +110,7 @@ class Supposition:
             chances,
             self.holds,
             self.free_tables,
-            weight * self.worth,
+            weight * self.efficiency,
         )
 
     def advance(
@@ -129,13 +124,15 @@ class Supposition:
         uniforms = generator.random((len(inputs), gains.shape[2] + 1))
         rules = self.rules(gains, inputs, uniforms, sums)
         telling = rules.is_free[inputs > 1]
-        self.free_tables = float(telling.sum() + 4 * _FIRST_FREE_TABLES) / (len(telling) + 4)
+        self.free_tables = float(telling.sum() + 4 * readings.hyper.free_table_share) / (
+            len(telling) + 4
+        )
         self._redraw_states(readings, uses, patterns, rules.outputs, generator)
         self._redraw_noise(readings, patterns, rules.outputs, generator)
         return rules
 
     def rules(self, gains: Floats, inputs: Ints, uniforms: Floats, sums: Sums) -> Rules:
-        """Draw each variable's rule, or with `logic.LIKELIEST` for `uniforms` take the best."""
+        """Draw each variable's rule, or with `LIKELIEST` for `uniforms` take the best."""
         outputs = np.zeros((len(gains), gains.shape[2]), dtype=np.uint8)
         is_free, evidence = np.zeros(len(gains), dtype=np.bool_), np.zeros(len(gains))
         draw_rules(gains, inputs, self.free_tables, uniforms, sums, outputs, is_free, evidence)
@@ -152,19 +149,19 @@ class Supposition:
             redraw_states(
                 self.states, patterns, uses, readings.ruled, steps, read, uniforms, self.beliefs
             )
-        self.worth = self._worth(readings, patterns, steps)
+        self.efficiency = self._efficiency(readings, patterns, steps)
 
-    def _worth(self, readings: Readings, patterns: Ints, steps: Floats) -> float:
-        """Less than 1 if slow variables change in bursts, as one near its threshold does.
+    def _efficiency(self, readings: Readings, patterns: Ints, steps: Floats) -> float:
+        """Under 1 if slow variables' residuals are autocorrelated, as near a threshold.
 
-        Any variable that happens to be on during a burst would otherwise seem to cause it.
+        Any variable that is on during a burst of changes would otherwise seem to cause it.
         """
         slow = np.flatnonzero(self.holds > 0.5)
-        surprises = self.states.T[slow] - np.take_along_axis(steps[slow, :, 1], patterns[slow], 1)
-        surprises *= readings.ruled[slow] * (1 - 2 * (patterns[slow] & 1))
-        shared = sum((surprises[:, lag:] * surprises[:, :-lag]).sum() for lag in _BURST_LAGS)
+        residuals = self.states.T[slow] - np.take_along_axis(steps[slow, :, 1], patterns[slow], 1)
+        residuals *= readings.ruled[slow] * (1 - 2 * (patterns[slow] & 1))
+        shared = sum((residuals[:, lag:] * residuals[:, :-lag]).sum() for lag in _BURST_LAGS)
         # Twice the usual correction, since false regulators already explain a part of the bursts.
-        excess = 4 * shared / (np.square(surprises).sum() + _CALM)
+        excess = 4 * shared / (np.square(residuals).sum() + _SHRINKAGE)
         return float(1 / max(1, 1 + excess * len(slow) / max(readings.ruled.any(axis=1).sum(), 1)))
 
     def _redraw_noise(
@@ -174,19 +171,21 @@ class Supposition:
         told = readings.seen & readings.ruled
         flipped = np.count_nonzero(told & (readings.on != self.states.T))
         flips = generator.beta(flipped + 0.5, np.count_nonzero(told) - flipped + 10)
-        self.flips = float(np.clip(flips, _FEWEST_FLIPS, _MOST_FLIPS))
+        self.flips = float(np.clip(flips, *readings.hyper.flip_limits))
 
+        slips, holds = np.array(readings.hyper.slip_rates), np.array(readings.hyper.hold_rates)
         counts = np.zeros((len(rules), 3, 2, GRADES, 2))
         count_steps(self.beliefs, patterns, readings.ruled, rules, counts)
-        options = _steps(_chances(SLIPS[:, None], readings.usual), self.holds)
+        options = _steps(_chances(slips[:, None], readings.usual), self.holds)
         has_rule = (rules != MIXED).any(axis=1)
-        prior = _popularity(self.slips, has_rule, SLIPS, _SLIP_PRIOR)
-        self.slips = SLIPS[_draw(counts, options, prior, generator)]
+        prior = _popularity(self.slips, has_rule, slips, np.full(len(slips), 0.5))
+        self.slips = slips[_draw(counts, options, prior, generator)]
 
-        options = _steps(_chances(self.slips, readings.usual), _HOLDS[:, None])
+        options = _steps(_chances(self.slips, readings.usual), holds[:, None])
         changes = (readings.ruled & (patterns & 1 != self.states.T)).any(axis=1)
-        prior = _popularity(self.holds, changes, _HOLDS, _HOLD_PRIOR)
-        self.holds = _HOLDS[_draw(counts, options, prior, generator)]
+        # Half of the prior is on synchronous updates.
+        prior = _popularity(self.holds, changes, holds, np.where(holds == 0, 0.5, 0.5 / len(holds)))
+        self.holds = holds[_draw(counts, options, prior, generator)]
 
 
 def _chances(slips: Floats, usual: Floats) -> Floats:

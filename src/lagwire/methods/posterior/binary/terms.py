@@ -4,27 +4,22 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lagwire.arrays import Flags, Floats, Ints
-from lagwire.engine.job import Job
 from lagwire.methods.posterior.binary.canalising import new_sums
 from lagwire.methods.posterior.binary.regulators import Wiring, redraw_regulators
-from lagwire.methods.posterior.binary.states import SLIPS, Readings, Supposition
+from lagwire.methods.posterior.binary.states import ChainState, Readings
+from lagwire.methods.posterior.collinear import CollinearGroups
 from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
+from lagwire.methods.posterior.problem import Problem
 
-# Past so many terms, a short first search of them all picks each target's shortlist.
-MOST_TERMS, SHORTLIST = 128, 64
 _SCREEN_SLOTS, _SCREEN_SWEEPS = 4, 10
 # The prior chance of no regulator while every variable is made to search.
 SEARCHING = 1e-4
-
-_ONE_MORE = 0.75  # the prior odds of one more regulator
-_SELF = 0.25  # a target's own weight, as a share of all other sources' together
-_LONGER_LAG = 0.25  # the weight of a lag, as a share of the next shorter one's
 
 
 @dataclass(frozen=True)
@@ -33,40 +28,39 @@ class Terms:
 
     sources: Ints
     lags: Ints
-    # Identical variables all use the states of the first, so they share the probability exactly.
-    twins: Ints
+    # A collinear group uses its representative's states, so it shares the probability exactly.
+    representatives: Ints
+    mirrored: Flags  # whether the source is the opposite of its representative
     is_self: Flags
     odds: Floats
     sizes: Floats  # per size of set: the log prior of one such set, before its terms' odds
 
     @classmethod
-    def of(cls, job: Job, knowledge: Knowledge, readings: Readings, lags: int, slots: int) -> Terms:
-        variables = len(readings.on)
-        shown = np.packbits(np.c_[readings.on, readings.seen], axis=1)
-        _, first, kind = np.unique(shown, axis=0, return_index=True, return_inverse=True)
-        every = _Everything(knowledge, readings, first[kind.ravel()], lags, slots)
-        if knowledge.candidates.sum() * lags <= MOST_TERMS:
+    def of(cls, problem: Problem, readings: Readings, lags: int, slots: int) -> Terms:
+        job, variables = problem.job, len(readings.on)
+        every = _Everything(problem.knowledge, readings, problem.collinear, lags, slots)
+        if problem.knowledge.candidates.sum() * lags <= problem.settings.budget.most_terms:
             return every.terms(np.arange(variables))
-        start = Supposition.first(readings, np.random.default_rng(job.seeds(0)[0]))
+        start = ChainState.first(readings, np.random.default_rng(job.seeds(0)[0]))
         # With little noise allowed for, a regulator that seldom matters stands out.
-        start.slips[:] = SLIPS[0]
-        shared = every, start, job.seeds(1)
+        start.slips[:] = readings.hyper.slip_rates[0]
+        shared = _Screening(every, start, job.seeds(1), problem.settings.budget.shortlist)
         parts = job.map(_screen, shared, chunk=16, over=np.arange(variables), label="screening")
         return cls(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
     def wiring(self, targets: Ints, slots: Ints) -> Wiring:
-        return Wiring(targets, self.twins, self.lags, slots)
+        return Wiring(targets, self.representatives, self.lags, slots)
 
     def odds_given(self, slots: Ints) -> Floats:
         """The terms' log prior odds, given how many other targets each source now has."""
-        sources = held(self.twins, slots)
+        sources = held(self.representatives, slots)
         is_edge = (sources != EMPTY) & ~np.take_along_axis(self.is_self, slots, axis=1)
         out_degrees = np.bincount(sources[is_edge], minlength=len(slots))
         is_own = np.zeros(self.odds.shape, dtype=np.bool_)
         for source in np.where(is_edge, sources, EMPTY).T:
-            is_own |= self.twins == source[:, None]
-        possible = int(np.count_nonzero(np.bincount(self.twins[self.odds > -np.inf])))
-        hubs = _hub_odds(out_degrees, possible)[out_degrees[self.twins] - is_own]
+            is_own |= self.representatives == source[:, None]
+        possible = int(np.count_nonzero(np.bincount(self.representatives[self.odds > -np.inf])))
+        hubs = _hub_odds(out_degrees, possible)[out_degrees[self.representatives] - is_own]
         return self.odds + np.where(self.is_self, 0, hubs)
 
     def log_prior_odds(self, slots: Ints, usual: Floats) -> Floats:
@@ -113,36 +107,47 @@ class _Everything:
 
     knowledge: Knowledge
     readings: Readings
-    twin_of: Ints
+    collinear: CollinearGroups
     max_lag: int
     slots: int
 
     def terms(self, targets: Ints) -> Terms:
+        hyper, first = self.readings.hyper, self.collinear.representative_of
         candidates = np.flatnonzero(self.knowledge.candidates)
         sources = np.repeat(candidates, self.max_lag)
         lags = np.tile(np.arange(1, self.max_lag + 1), len(candidates))
-        twins = self.twin_of[sources]
-        by_lag = _LONGER_LAG ** np.arange(self.max_lag)
-        is_self = twins == self.twin_of[targets, None]
-        copies = np.bincount(self.twin_of[candidates])
+        representatives = first[sources]
+        by_lag = hyper.longer_lag_weight ** np.arange(self.max_lag)
+        is_self = representatives == first[targets, None]
+        copies = np.bincount(first[candidates])
         others = max(int(np.count_nonzero(copies)) - 1, 1)
-        own_weight = max(_SELF * others, 1.0)
+        own_weight = max(hyper.self_weight * others, 1.0)
 
         odds = self.knowledge.log_weights(targets, self_edges=True).take(sources, axis=1)
-        odds += np.log(by_lag[lags - 1] / by_lag.sum() / copies[twins])
+        odds += np.log(by_lag[lags - 1] / by_lag.sum() / copies[representatives])
         odds += is_self * np.log(own_weight)
         odds[~self.readings.ruled[targets].any(axis=1)] = -np.inf
 
         each = len(targets), 1
-        sizes = np.tile(_by_size(others, own_weight, self.slots), each)
-        sources, lags, twins = (np.tile(row, each) for row in (sources, lags, twins))
-        return Terms(sources, lags, twins, is_self, odds, sizes)
+        sizes = np.tile(_by_size(others, own_weight, self.slots, hyper.one_more_regulator), each)
+        sources, lags, representatives = (
+            np.tile(row, each) for row in (sources, lags, representatives)
+        )
+        return Terms(
+            sources,
+            lags,
+            representatives,
+            self.collinear.orientation[sources] < 0,
+            is_self,
+            odds,
+            sizes,
+        )
 
 
-def _by_size(others: int, own_weight: float, slots: int) -> Floats:
+def _by_size(others: int, own_weight: float, slots: int, one_more: float) -> Floats:
     """A geometric log prior over sizes from 1, shared among the sets of each size by weight."""
     # With few sources, the prior alone must not make an edge likely.
-    one_more = min(_ONE_MORE, others / 10)
+    one_more = min(one_more, others / 10)
     size = np.arange(slots + 1, dtype=np.float64)
     sets = np.array([math.comb(others, chosen) for chosen in range(slots + 1)], dtype=np.float64)
     sets[1:] += own_weight * sets[:-1]
@@ -150,9 +155,16 @@ def _by_size(others: int, own_weight: float, slots: int) -> Floats:
     return priors
 
 
-def _screen(shared: tuple[_Everything, Supposition, Ints], targets: Ints) -> dict[str, Any]:
+class _Screening(NamedTuple):
+    every: _Everything
+    start: ChainState
+    seeds: Ints
+    shortlist: int
+
+
+def _screen(shared: _Screening, targets: Ints) -> dict[str, Any]:
     """The columns of `Terms` for each target's shortlist."""
-    every, start, seeds = shared
+    every, start, seeds, shortlist = shared
     terms = every.terms(targets)
     most = min(max(_SCREEN_SLOTS, every.knowledge.most_required + 1), every.slots)
     draws = [np.random.default_rng(seed).random((_SCREEN_SWEEPS, most)) for seed in seeds[targets]]
@@ -168,7 +180,7 @@ def _screen(shared: tuple[_Everything, Supposition, Ints], targets: Ints) -> dic
     )
     is_previous = (terms.sources == targets[:, None]) & (terms.lags == 1)
     rank = probabilities + is_previous + (terms.odds > REQUIRED / 2)
-    kept = np.sort(np.argsort(-rank, axis=1, kind="stable")[:, :SHORTLIST], axis=1)
+    kept = np.sort(np.argsort(-rank, axis=1, kind="stable")[:, :shortlist], axis=1)
     return {
         name: column if name == "sizes" else np.take_along_axis(column, kept, axis=1)
         for name, column in vars(terms).items()

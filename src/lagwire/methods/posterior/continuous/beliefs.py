@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from lagwire.arrays import Floats, Ints
 from lagwire.methods.posterior.continuous import hubs
 from lagwire.methods.posterior.continuous.design import OWN_LAGS, Design
-from lagwire.methods.posterior.continuous.prepared import Material
+from lagwire.methods.posterior.continuous.prepared import Prepared
 from lagwire.methods.posterior.gibbs import Prior
 
 # What a round found out: arrays with a row for each target.
@@ -66,7 +66,7 @@ class Beliefs:
         ]
 
 
-def learn(material: Material, found: Findings, candidates: int) -> Beliefs:
+def learn(prepared: Prepared, found: Findings, candidates: int) -> Beliefs:
     """The beliefs after a round's findings, or with none those before the first round."""
 
     def total(name: str) -> Any:
@@ -79,10 +79,10 @@ def learn(material: Material, found: Findings, candidates: int) -> Beliefs:
     if found:
         rates = hubs.learn_rates(found["candidates"], found["factor"], found["rest"], candidates)
         odds = hubs.prior_odds(rates, candidates)
-    series, ends = material.step_stops.shape
-    curves = material.clock.shape[1]
+    series, ends = prepared.step_stops.shape
+    curves = prepared.clock.shape[1]
     trends = np.full(curves, per_target("clock", START_TRENDS / curves)).clip(max=0.9)
-    forms = total("forms") + np.full((2, len(material.forms)), FORM_WEIGHT)
+    forms = total("forms") + np.full((2, len(prepared.forms)), FORM_WEIGHT)
     return Beliefs(
         odds,
         rates,

@@ -8,7 +8,7 @@ import numpy as np
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.basis import delayed
 from lagwire.methods.posterior.continuous.kalman import Readings
-from lagwire.methods.posterior.continuous.prepared import Material
+from lagwire.methods.posterior.continuous.prepared import Prepared
 
 # After the target's place come a constant and its own last value, which are in every model.
 FIXED = 2
@@ -63,23 +63,23 @@ def fixed(readings: Readings) -> Block:
     return Block(columns)
 
 
-def own_past(material: Material, readings: Readings) -> Block:
+def own_past(prepared: Prepared, readings: Readings) -> Block:
     """The target's own latest changes, which carry a smooth or oscillating course onward."""
-    last, *older = (delayed(readings.values.T, material.elapsed, lag).T for lag in (1, *OWN_LAGS))
+    last, *older = (delayed(readings.values.T, prepared.elapsed, lag).T for lag in (1, *OWN_LAGS))
     changes = last[..., None] - np.stack(older, axis=2)
     return Block(changes / (changes.std(axis=1, keepdims=True) + 1e-6))
 
 
-def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
+def leadership(prepared: Prepared, targets: Ints, variables: Ints) -> Floats:
     """How closely each variable's changes match the target's: up to 1, negative unless it leads.
 
     Of two variables that move together, the leader is the one ahead in the direction of travel.
     """
     columns = np.column_stack([variables, targets])
-    values = material.standard.take(columns, axis=1).transpose(1, 0, 2)
-    seen = material.seen[:, targets].T
+    values = prepared.standard.take(columns, axis=1).transpose(1, 0, 2)
+    seen = prepared.seen[:, targets].T
     changes, levels = np.diff(values, axis=1), values[:, 1:] + values[:, :-1]
-    changes *= ((material.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1])[..., None]
+    changes *= ((prepared.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1])[..., None]
     sizes = np.sqrt(np.einsum("trv,trv->tv", changes, changes)) + 1e-15
     together = np.einsum("tr,trv->tv", changes[..., -1], changes) / sizes / sizes[:, -1:]
     sign = np.sign(together)[:, None]
@@ -89,7 +89,7 @@ def leadership(material: Material, targets: Ints, variables: Ints) -> Floats:
     return (np.abs(together) * np.where(lead > needed, 1, -1))[:, :-1]  # type: ignore[no-any-return]
 
 
-def regulators(material: Material, forms: Singles, leads: Floats) -> Block:
+def regulators(prepared: Prepared, forms: Singles, leads: Floats) -> Block:
     """Every form of every candidate, from targets (or 1) x rows x candidates x forms.
 
     Smoothed forms reach to the end of the step, where a follower already echoes the target. So a
@@ -97,30 +97,30 @@ def regulators(material: Material, forms: Singles, leads: Floats) -> Block:
     """
     candidates, each = forms.shape[2:]
     echoes = (leads < -FOLLOWER)[..., None] & [
-        form.smoothing is not None for form in material.forms
+        form.smoothing is not None for form in prepared.forms
     ]
     return Block(
         forms.reshape(*forms.shape[:2], -1),
         np.repeat(np.arange(candidates), each),
-        delay=np.tile([form.delay for form in material.forms], candidates),
+        delay=np.tile([form.delay for form in prepared.forms], candidates),
         offered=~echoes.reshape(len(leads), -1),
     )
 
 
-def products(material: Material, factors: Singles, places: Ints, forms: Ints) -> Block:
+def products(prepared: Prepared, factors: Singles, places: Ints, forms: Ints) -> Block:
     """Joint control: every pair of the `factors`, the candidates at `places` in their `forms`."""
     first, second = np.triu_indices(places.shape[1], 1)
-    delays = np.array([form.delay for form in material.forms])[forms]
+    delays = np.array([form.delay for form in prepared.forms])[forms]
     columns = factors[..., first] * factors[..., second]
     columns /= columns.std(axis=1, keepdims=True) + 1e-3
     delay = np.minimum(delays[:, first], delays[:, second])
     return Block(columns, places[:, first], places[:, second], delay)
 
 
-def lockstep(material: Material, variables: Ints, leads: Floats) -> Block:
+def lockstep(prepared: Prepared, variables: Ints, leads: Floats) -> Block:
     """The same-time value of the closest leader. That of any partner would fit, cause or not."""
     nearest = leads.argmax(axis=1, keepdims=True)
-    values = material.standard[:, np.take_along_axis(variables, nearest, axis=1)].transpose(1, 0, 2)
+    values = prepared.standard[:, np.take_along_axis(variables, nearest, axis=1)].transpose(1, 0, 2)
     return Block(
         LOCKSTEP_SCALE * values,
         nearest,
@@ -128,10 +128,10 @@ def lockstep(material: Material, variables: Ints, leads: Floats) -> Block:
     )
 
 
-def steps(material: Material, chosen: Ints) -> Block:
-    rows = np.arange(len(material.elapsed), dtype=np.int32)[:, None]
+def steps(prepared: Prepared, chosen: Ints) -> Block:
+    rows = np.arange(len(prepared.elapsed), dtype=np.int32)[:, None]
     starts, stops = (
         ends.take(chosen).astype(np.int32)[:, None]
-        for ends in (material.step_starts, material.step_stops)
+        for ends in (prepared.step_starts, prepared.step_stops)
     )
     return Block(((rows >= starts) & (rows < stops)) * np.float32(STEP_HEIGHT))

@@ -22,7 +22,7 @@ LEVEL_OFFSET = 0.3
 
 
 @dataclass(frozen=True)
-class Material:
+class Prepared:
     """The readings, and all that may drive them apart from the regulators' changing forms.
 
     Attributes
@@ -70,8 +70,8 @@ class Material:
         return Readings(*(np.array(part.T, dtype=np.float64, order="C") for part in parts))
 
 
-def lay_out(data: TimeSeries, knocked_out: Flags, max_lag: int) -> Material:
-    off = knocked_out[data.series_of_row]
+def lay_out(data: TimeSeries, max_lag: int) -> Prepared:
+    off = data.held
     values = np.where(data.constant, 0, data.values)
     values /= np.nanmax(np.abs(values), axis=0) + data.constant  # So that no square overflows.
     values = np.where(off, np.nanmin(values, axis=0), values)
@@ -83,7 +83,7 @@ def lay_out(data: TimeSeries, knocked_out: Flags, max_lag: int) -> Material:
     elapsed = np.zeros(len(values))
     elapsed[data.pairs(1)[1]] = np.round(data.steps / data.step, 9).clip(1e-9)
     since_start = data.times - data.times[np.arange(len(values)) - data.position_of_row]
-    return Material(
+    return Prepared(
         fill_gaps(values.astype(np.float32), data),
         seen,
         off,

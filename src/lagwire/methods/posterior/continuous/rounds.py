@@ -10,10 +10,10 @@ import pandas as pd
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.engine.job import Job
 from lagwire.engine.links import Links, links
-from lagwire.methods.posterior.collinear import Twins
+from lagwire.methods.posterior.collinear import CollinearGroups
 from lagwire.methods.posterior.continuous.basis import fill_lagged, fill_smoothed, list_forms
 from lagwire.methods.posterior.continuous.beliefs import Beliefs, Findings, learn
-from lagwire.methods.posterior.continuous.prepared import Material, fill_gaps, lay_out
+from lagwire.methods.posterior.continuous.prepared import Prepared, fill_gaps, lay_out
 from lagwire.methods.posterior.continuous.target import Round, search_targets
 from lagwire.methods.posterior.knowledge import Knowledge
 
@@ -59,15 +59,15 @@ def continuous_links(
     job: Job, knowledge: Knowledge, *, max_regulators: int | None, max_lag: int | None
 ) -> tuple[list[Links], dict[str, Any]]:
     """Each edge's probability, sign and delay, and what was learnt about each target."""
-    twins = Twins.among(job.data, knowledge)
+    twins = CollinearGroups.among(job.data, knowledge)
     sources = twins.representatives
     most = min(max_regulators or max(MAX_REGULATORS, knowledge.most_required), len(sources))
     lag = max(1, job.usable_lag(max_lag) if max_lag else min(MAX_LAG, max(job.data.lengths) - 1))
     needed = max_regulators or knowledge.most_required
     plan = _plan(job, len(knowledge.targets), len(sources), len(list_forms(lag)), needed)
-    material = lay_out(job.data, knowledge.knocked_out, lag)
-    found = _rounds(job, twins.kept_apart(knowledge), material, sources, plan, most)
-    beliefs = learn(material, found, len(sources))
+    prepared = lay_out(job.data, lag)
+    found = _rounds(job, twins.kept_apart(knowledge), prepared, sources, plan, most)
+    beliefs = learn(prepared, found, len(sources))
     targets = knowledge.targets
     parts = [
         _links(
@@ -99,7 +99,7 @@ def _plan(job: Job, targets: int, sources: int, forms: int, needed: int) -> Plan
     job.require(
         core_seconds=targets * (searching + screening),
         memory=3e8 + rows * (sources * (4 * forms + 20) + targets * 30) + working,
-        remedy="List the possible regulators with --regulators, use --most-variable",
+        remedy="List the possible regulators with `regulators=`, use `most_variable=`",
     )
     return Plan(effort.chains, candidates, steps, chunk)
 
@@ -107,25 +107,25 @@ def _plan(job: Job, targets: int, sources: int, forms: int, needed: int) -> Plan
 def _rounds(
     job: Job,
     knowledge: Knowledge,
-    material: Material,
+    prepared: Prepared,
     sources: Ints,
     plan: Plan,
     max_regulators: int,
 ) -> Findings:
     found: Findings = {}
-    forms = np.empty((len(material.elapsed), len(sources), len(material.forms)), dtype=np.float32)
-    fill_lagged(material.forms, material.standard[:, sources], material.elapsed, forms)
+    forms = np.empty((len(prepared.elapsed), len(sources), len(prepared.forms)), dtype=np.float32)
+    fill_lagged(prepared.forms, prepared.standard[:, sources], prepared.elapsed, forms)
     for number, chains in enumerate(plan.chains):
         # In place, because in long series these are most of the memory.
         fill_smoothed(
-            material.forms,
-            _denoised(job, knowledge, material, found)[:, sources],
-            material.elapsed,
+            prepared.forms,
+            _denoised(job, knowledge, prepared, found)[:, sources],
+            prepared.elapsed,
             forms,
         )
-        beliefs, seeds = learn(material, found, len(sources)), job.seeds(number)
+        beliefs, seeds = learn(prepared, found, len(sources)), job.seeds(number)
         this = Round(
-            material,
+            prepared,
             knowledge,
             sources,
             forms,
@@ -148,20 +148,20 @@ def _rounds(
     return found
 
 
-def _denoised(job: Job, knowledge: Knowledge, material: Material, found: Findings) -> Singles:
+def _denoised(job: Job, knowledge: Knowledge, prepared: Prepared, found: Findings) -> Singles:
     """Each variable's level as its own filter estimates it, given its own regulators.
 
     Takes the errors of the readings out of `found`, which has no further use for them.
     """
     if not found:
-        return material.standard
-    levels = np.where(np.isnan(job.data.values) & ~material.knocked_out, np.nan, material.standard)
+        return prepared.standard
+    levels = np.where(np.isnan(job.data.values) & ~prepared.knocked_out, np.nan, prepared.standard)
     levels[:, knowledge.targets] -= found.pop("reading_error").T
     return fill_gaps(levels, job.data)
 
 
 def _links(
-    targets: Ints, found: Findings, beliefs: Beliefs, twins: Twins, knowledge: Knowledge
+    targets: Ints, found: Findings, beliefs: Beliefs, twins: CollinearGroups, knowledge: Knowledge
 ) -> Links:
     known = knowledge.log_weights(targets)
     # A candidate that screening left out is ranked by its prior, under the usual evidence.

@@ -8,7 +8,7 @@ import numpy as np
 
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.beliefs import Beliefs
-from lagwire.methods.posterior.continuous.prepared import Material
+from lagwire.methods.posterior.continuous.prepared import Prepared
 
 
 def best(scores: Floats, count: int) -> Ints:
@@ -29,9 +29,9 @@ def candidate_promise(residuals: Singles, forms: Singles, beliefs: Beliefs) -> F
     return np.log(beliefs.regulators) + promise.astype(np.float64)
 
 
-def step_promise(residuals: Singles, material: Material, beliefs: Beliefs) -> Floats:
+def step_promise(residuals: Singles, prepared: Prepared, beliefs: Beliefs) -> Floats:
     """Targets x unrecorded steps: rough log posterior odds."""
-    starts, stops = material.step_starts, material.step_stops
+    starts, stops = prepared.step_starts, prepared.step_stops
     running = np.cumsum(residuals, axis=2, dtype=np.float64)
     sums = running[..., stops - 1] - running[..., starts - 1]
     scores = (sums**2).max(axis=1) * residuals.shape[2] / np.maximum(stops - starts, 1)

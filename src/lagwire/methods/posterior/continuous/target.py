@@ -10,7 +10,7 @@ from lagwire.methods.posterior.continuous import regression as gaussian
 from lagwire.methods.posterior.continuous.beliefs import Beliefs, Findings
 from lagwire.methods.posterior.continuous.design import FIXED, Block, Design
 from lagwire.methods.posterior.continuous.filters import Filters
-from lagwire.methods.posterior.continuous.prepared import Material
+from lagwire.methods.posterior.continuous.prepared import Prepared
 from lagwire.methods.posterior.continuous.screening import best, candidate_promise, step_promise
 from lagwire.methods.posterior.gibbs import EMPTY, Prior, Tally, new_tally
 from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
@@ -28,7 +28,7 @@ _MOST_STEP_SLOTS = 8
 
 @dataclass(frozen=True)
 class Round:
-    material: Material
+    prepared: Prepared
     knowledge: Knowledge
     sources: Ints  # the candidates' variables
     forms: Singles  # rows x candidates x forms
@@ -45,14 +45,14 @@ def search_targets(this: Round, targets: Ints) -> Findings:
     """Search each target. NumPy works on all at once, so that threads seldom wait for the GIL."""
     places = np.searchsorted(this.knowledge.targets, targets)
     earlier = {name: rows[places] for name, rows in this.earlier.items()}
-    filters = Filters(this.material.readings(targets), earlier.get("noise"))
+    filters = Filters(this.prepared.readings(targets), earlier.get("noise"))
     residuals = np.stack([filters.alone, *([earlier["residual"]] if earlier else [])], axis=1)
 
     known = this.knowledge.log_weights(targets)[:, this.sources]
     candidates = _screen(this, earlier, residuals, known)
     log_odds = np.log(this.beliefs.regulator_odds(candidates, earlier))
     log_odds += np.take_along_axis(known, candidates, axis=1)
-    steps = best(step_promise(residuals, this.material, this.beliefs), this.kept_steps)
+    steps = best(step_promise(residuals, this.prepared, this.beliefs), this.kept_steps)
     design = _design(this, earlier, filters, targets, candidates, log_odds > -np.inf, steps)
 
     priors = this.beliefs.priors(design, log_odds, steps, this.max_regulators)
@@ -99,8 +99,8 @@ def _design(
     allowed: Flags,
     steps: Ints,
 ) -> Design:
-    material, variables = this.material, this.sources[candidates]
-    leads = designs.leadership(material, targets, variables) * allowed
+    prepared, variables = this.prepared, this.sources[candidates]
+    leads = designs.leadership(prepared, targets, variables) * allowed
     forms = this.forms[None]
     if candidates.shape[1] < len(this.sources):
         forms = this.forms.take(candidates, axis=1).transpose(1, 0, 2, 3)
@@ -109,12 +109,12 @@ def _design(
     places = (leading[..., None] == candidates[:, None]).argmax(axis=2)
     return designs.assemble(
         fixed=filters.fixed,
-        regulators=designs.regulators(material, forms, leads),
-        products=designs.products(material, factors, places, best_forms),
-        lockstep=designs.lockstep(material, variables, leads),
-        own_past=designs.own_past(material, filters.readings),
-        clock=Block(material.clock),
-        steps=designs.steps(material, steps),
+        regulators=designs.regulators(prepared, forms, leads),
+        products=designs.products(prepared, factors, places, best_forms),
+        lockstep=designs.lockstep(prepared, variables, leads),
+        own_past=designs.own_past(prepared, filters.readings),
+        clock=Block(prepared.clock),
+        steps=designs.steps(prepared, steps),
     )
 
 
@@ -122,7 +122,7 @@ def _sample(
     this: Round, filters: Filters, targets: Ints, design: Design, priors: list[Prior]
 ) -> Tally:
     """Several short chains from the empty set see more modes than one long chain."""
-    slots = this.max_regulators + min(len(this.material.step_starts), _MOST_STEP_SLOTS) + 1
+    slots = this.max_regulators + min(len(this.prepared.step_starts), _MOST_STEP_SLOTS) + 1
     tallies = [new_tally(prior, SWEEPS, slots) for prior in priors]
     for row, target in enumerate(targets):
         white = filters.whiten(row, design.columns[row])[0]

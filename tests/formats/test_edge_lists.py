@@ -60,7 +60,7 @@ def test_other_tools_rankings_are_read(saved, header):
     ranking = saved(f"{header}A\tC\t0.1\nA\tB\t0.9\nB\tC\t0,8\n", "ranking.tsv")
     result = evaluate(ranking, saved("A\tB\nB\tC\n"))
     assert (result["aupr"], result["precision"]) == (1, 2 / 3)
-    assert "--threshold" in result.notes[0]
+    assert "`threshold=`" in result.notes[0]
 
 
 @pytest.mark.parametrize(

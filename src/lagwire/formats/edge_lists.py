@@ -9,10 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-import lagwire
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
 from lagwire.errors import InputError, listing
+from lagwire.formats import load, read_model
 from lagwire.formats.tables import unguarded
 from lagwire.reading import read_table
 from lagwire.reading.cells import decimal_mark, is_number, number
@@ -64,12 +64,14 @@ def opened(edges: Edges) -> Network | BooleanModel | pd.DataFrame:
         )
     name = os.fspath(edges)
     if name.startswith(EXAMPLE):
-        return lagwire.datasets.load(name.removeprefix(EXAMPLE)).truth
+        from lagwire import datasets
+
+        return datasets.load(name.removeprefix(EXAMPLE)).truth
     ending = Path(name).suffix.lower()
     if ending == ".json":
-        return lagwire.load(name)
+        return load(name)
     if ending in MODEL_ENDINGS:
-        return lagwire.read_model(name)
+        return read_model(name)
     table = read_table(name, header=False)
     if _starts_with_header(table):
         # R leaves out the heading of its row names, which the reader then makes room for.
