@@ -13,6 +13,7 @@ from lagwire.methods.information.pair_tables import pair_measures
 from lagwire.methods.information.partition import PER_CELL, bin_count, levels_of
 from lagwire.methods.posterior.continuous import kalman
 from lagwire.methods.posterior.continuous import regression as gaussian
+from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.bits import popcount
 from lagwire.numerics.jit import kernel, vector_kernel
 
@@ -51,7 +52,7 @@ def main():
     header("Kernel", "Work, in billions a second", "Kernel", "Bare loop", "Share")
     columns = RANDOM.normal(size=(ROWS, COLUMNS)).astype(np.float32)
     reads = rate(columns.size * 500, partial(bare_reads, columns.ravel(), 500))
-    model = gaussian.regression(columns, 2, ROWS, 10)
+    model = gaussian.regression(columns, 2, ROWS, 10, Hyperparameters())
 
     def gram_row():
         model.cached[0] = -1

@@ -6,7 +6,6 @@ Needs the public data: set LAGWIRE_DATA, or let lagwire download them.
 import sys
 from functools import cache, partial
 from pathlib import Path
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -17,7 +16,8 @@ from benchmarks.timing import best_time
 from lagwire import datasets, simulation
 from lagwire.engine.quiet import quiet_notes
 from lagwire.figures import palette, style
-from lagwire.methods.posterior.continuous import rounds as continuous
+from lagwire.methods.posterior import posterior, variant
+from lagwire.methods.posterior.settings import Budget
 
 # The defaults were chosen on simulations with lower seeds.
 FRESH = range(100, 105)
@@ -27,15 +27,8 @@ def public(prefix):
     return [(s.data, s.truth) for s in map(datasets.load, datasets.names(prefix))]
 
 
-def rows_of(data, kept):
-    lengths = np.bincount(data.series_of_row[kept])
-    return lagwire.TimeSeries(
-        data.values[kept], data.variables, times=data.times[kept], lengths=lengths[lengths > 0]
-    )
-
-
 def nine_series(prefix):
-    return [(rows_of(data, data.series_of_row < 9), truth) for data, truth in public(prefix)]
+    return [(data.subset(data.series_of_row < 9), truth) for data, truth in public(prefix)]
 
 
 def fresh(simulator, **options):
@@ -156,7 +149,7 @@ def unrelated():
 
 def damage():
     def thinned(data, random):
-        return rows_of(data, random.random(len(data.values)) > 0.3)
+        return data.subset(random.random(len(data.values)) > 0.3)
 
     def blanked(data, random):
         blank = random.random(data.values.shape) < 0.05
@@ -197,12 +190,11 @@ def screening():
         ("Kinetics, 210 points", simulation.kinetics, {}),
     ):
         sets = [simulator(variables=500, seed=seed, **options) for seed in FRESH[:2]]
-        means = []
-        usual = continuous.EFFORTS
-        for efforts in usual, {most: e._replace(candidates=500) for most, e in usual.items()}:
-            with patch.object(continuous, "EFFORTS", efforts):
-                scores = [lagwire.evaluate(lagwire.infer(s.data), s.truth)["aupr"] for s in sets]
-            means.append(np.mean(scores))
+        unscreened = Budget(efforts=tuple(e._replace(candidates=500) for e in Budget().efforts))
+        means = [
+            np.mean([lagwire.evaluate(method(s.data), s.truth)["aupr"] for s in sets])
+            for method in (posterior, variant(budget=unscreened))
+        ]
         row(label, *means, digits=3)
 
 

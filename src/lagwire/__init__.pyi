@@ -5,6 +5,7 @@ from . import methods as methods
 from . import simulation as simulation
 from .core.design import Design as Design
 from .core.design import Perturbation as Perturbation
+from .core.fit import ContinuousModel as ContinuousModel
 from .core.model import BooleanModel as BooleanModel
 from .core.network import Network as Network
 from .core.series import TimeSeries as TimeSeries

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from lagwire.core.fit import ContinuousModel
 from lagwire.core.model import BooleanModel
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, counted, unknown
@@ -84,6 +85,8 @@ class Network:
         What the user should know, such as why no edge was selected.
     directed
         False if the method scores both orders of a pair alike.
+    fit
+        The dynamic model, from `posterior` on continuous data.
     """
 
     edges: pd.DataFrame
@@ -93,6 +96,7 @@ class Network:
     details: Details = field(default_factory=Details)
     notes: tuple[str, ...] = ()
     directed: bool = True
+    fit: ContinuousModel | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.details, Mapping):

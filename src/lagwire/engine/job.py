@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lagwire.arrays import Flags, Ints
+from lagwire.core.fit import ContinuousModel
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Details, Network, Provenance
 from lagwire.core.series import TimeSeries
@@ -157,6 +158,7 @@ class Job:
         links: Iterable[Links],
         *,
         model: BooleanModel | None = None,
+        fit: ContinuousModel | None = None,
         details: Mapping[str, Any] | None = None,
         directed: bool | None = None,
         why_empty: str = "no pair of variables passes the method's threshold",
@@ -175,6 +177,7 @@ class Job:
             data=self.original,
             provenance=self.provenance,
             model=model,
+            fit=fit,
             details=Details(details or {}),
             notes=self.announce(),
             directed=self.directed if directed is None else directed,

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.design import Design, Perturbation
+from lagwire.core.fit import Basis, BasisScaling, ContinuousModel, Terms
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import EDGE_COLUMNS, Network, Provenance, designed
 from lagwire.core.rules import And, Not, Or
@@ -24,7 +25,12 @@ FORMAT_VERSION = 2
 # What JSON lacks is written as an object whose "$" key names the type.
 _RECORDS: dict[str, Any] = {
     kind.__name__: kind
-    for kind in (Network, Provenance, TimeSeries, Design, Perturbation, BooleanModel, Not, And, Or)
+    for kinds in (
+        (Network, Provenance, TimeSeries, Design, Perturbation),
+        (BooleanModel, Not, And, Or),
+        (ContinuousModel, Basis, BasisScaling, Terms),
+    )
+    for kind in kinds
 }
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
 
@@ -71,6 +77,8 @@ def _checked(network: Any) -> Network:
         raise ValueError("an edge names a variable that the data lack")
     if network.model is not None and set(network.model.variables) != set(network.variables):
         raise ValueError("the rules and the data have different variables")
+    if network.fit is not None and set(network.fit.variables) != set(network.variables):
+        raise ValueError("the fitted model and the data have different variables")
     kinds = (
         (network.data, TimeSeries),
         (provenance.method, str),

@@ -1,20 +1,20 @@
 """The default method: each edge's probability, averaged over sets of regulators."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 import pandas as pd
 
 from lagwire.core.network import Network
 from lagwire.engine.job import Job
-from lagwire.engine.links import Links
 from lagwire.engine.method import Method, Record, method
 from lagwire.errors import InputError, counted
 from lagwire.methods.posterior import rules
-from lagwire.methods.posterior.binary.edges import boolean_links
+from lagwire.methods.posterior.binary.edges import estimate_binary
 from lagwire.methods.posterior.collinear import find_groups
-from lagwire.methods.posterior.continuous.rounds import continuous_links
+from lagwire.methods.posterior.continuous.edges import estimate_continuous
+from lagwire.methods.posterior.continuous.forward import fitted_course
 from lagwire.methods.posterior.knowledge import gather
-from lagwire.methods.posterior.problem import Problem
+from lagwire.methods.posterior.problem import Estimate, Problem
 from lagwire.methods.posterior.settings import Budget, Hyperparameters, Settings
 from lagwire.methods.posterior.verdict import give_verdict
 from lagwire.options import Range
@@ -30,7 +30,7 @@ RECORD = Record(
     gives_probabilities=True,
     uses_knockouts=True,
     counts_steps=lambda options: False,
-    derived={"models": rules.draw_models},
+    derived={"models": rules.draw_models, "course": fitted_course},
 )
 
 
@@ -67,26 +67,20 @@ posterior = variant()
 
 def _infer(job: Job, settings: Settings, prior: pd.DataFrame | None) -> Network:
     job.require_pairs()
-    max_lag, max_regulators = settings.max_lag, settings.max_regulators
     knowledge = gather(job, prior)
-    if max_regulators is not None and knowledge.most_required > max_regulators:
+    if knowledge.most_required > (settings.max_regulators or knowledge.most_required):
         raise InputError(
             f"The prior requires {counted(knowledge.most_required, 'regulator')} of one target. "
             "Raise `max_regulators=` to that number."
         )
     problem = Problem(job, knowledge, settings)
-    edges: list[Links] = []
-    details: dict[str, Any] = {}
-    groups = []
+    found, groups = Estimate(), []
     if len(knowledge.targets) and knowledge.candidates.any():
-        if job.data.is_binary:
-            edges, details = boolean_links(problem)
-        else:
-            edges, details = continuous_links(
-                job, knowledge, max_regulators=max_regulators, max_lag=max_lag
-            )
-        groups = find_groups(job.data, problem.collinear, edges)
+        found = (estimate_binary if job.data.is_binary else estimate_continuous)(problem)
+        groups = find_groups(job.data, problem.collinear, found.edges)
     why_empty = give_verdict(job, groups)
-    model, about_rules = rules.fit(problem, edges)
-    details |= {"groups": groups, **about_rules}
-    return job.network(edges, model=model, details=details, why_empty=why_empty)
+    model, about_rules = rules.fit(problem, found.edges)
+    details = {**found.details, "groups": groups, **about_rules}
+    return job.network(
+        found.edges, model=model, fit=found.fit, details=details, why_empty=why_empty
+    )

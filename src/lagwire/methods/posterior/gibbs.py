@@ -1,6 +1,6 @@
 """Average over one target's sets of regulators by Gibbs sampling, for any estimator.
 
-A set is a few slots, each empty or holding a *term*: one form of a variable, such as its value
+A set is a few slots, each empty or holding a *term*: a function of a variable, such as its value
 two steps back, or of two variables, such as their product. Those variables *own* the term.
 """
 
@@ -34,14 +34,14 @@ class Tally(NamedTuple):
 
     owner: Floats  # the probability that the owner has a term in the set
     term: Floats  # the probability that the term is in the set
-    effect: Floats  # per term: its effect, counted as 0 when it is out
+    effect: Floats  # moments x terms, flat: those of its effect, counted as 0 when it is out
     draws: Ints  # sweeps x slots: the set after every sweep
 
 
-def new_tally(prior: Prior, sweeps: int, slots: int) -> Tally:
+def new_tally(prior: Prior, sweeps: int, slots: int, moments: int = 1) -> Tally:
     terms = len(prior.term)
     draws = np.empty((sweeps, slots), dtype=np.int64)
-    return Tally(np.zeros(len(prior.first_use)), np.zeros(terms), np.zeros(terms), draws)
+    return Tally(np.zeros(len(prior.first_use)), np.zeros(terms), np.zeros(moments * terms), draws)
 
 
 @inlined
@@ -62,7 +62,7 @@ def search(
     Call this from the estimator's own kernel.
     """
     chances = np.empty(len(prior.term))
-    effects = np.zeros(len(prior.term))
+    effects = np.zeros(len(tally.effect))
     uses = np.empty(len(prior.first_use))
     odds = np.empty(len(prior.first_use))
     credit = np.zeros(len(prior.term))
@@ -158,6 +158,9 @@ def _add(
         by_term[term] += weight * chances[term]
         credit[term] += weight * chances[term]
         by_effect[term] += weight * chances[term] * effects[term]
+    squares, by_square = effects[len(chances) :], by_effect[len(chances) :]
+    for term in range(len(squares)):
+        by_square[term] += weight * chances[term] * squares[term]
     # An owner's terms split its one count, so that the sum over slots is a probability.
     first, second = owners[0], owners[1]
     for owner in range(len(uses) - 1):

@@ -1,11 +1,14 @@
-"""All that a run of `posterior` starts from."""
+"""All that a run of `posterior` starts from, and what its estimators return."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
+from lagwire.core.fit import ContinuousModel
 from lagwire.engine.job import Job
+from lagwire.engine.links import Links
 from lagwire.logic.states import States
 from lagwire.methods.posterior.collinear import CollinearGroups
 from lagwire.methods.posterior.knowledge import Knowledge
@@ -25,3 +28,12 @@ class Problem:
     @cached_property
     def states(self) -> States:
         return States.of(self.job.data)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What either kind of data gives."""
+
+    edges: list[Links] = field(default_factory=list)
+    details: dict[str, Any] = field(default_factory=dict)
+    fit: ContinuousModel | None = None

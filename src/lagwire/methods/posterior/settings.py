@@ -47,6 +47,8 @@ class Hyperparameters:
 
     # Each regulator's rate of regulating is log-normal, with one of these spreads.
     hub_spreads: tuple[float, ...] = (0.4, 1.0, 2.0)
+    fewest_targets: float = 0.05
+    highest_rate: float = 0.4
     hub_evidence_weight: float = 0.7
     hub_discount: float = 0.5
     calibration_exponent: float = 0.75

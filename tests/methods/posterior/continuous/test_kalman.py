@@ -74,6 +74,6 @@ def test_noise_evidence_integrates_the_coefficients_out(seed, rows):
 def test_only_outliers_are_inflated():
     innovations = np.tile([1, -1], (1, 50)).astype(np.float32)
     innovations[0, 7] = 30
-    inflation = kalman.outlier_inflation(innovations, np.array([100.0]))[0]
+    inflation = kalman.outlier_inflation(innovations, np.array([100.0]), 3)[0]
     assert (np.delete(inflation, 7) == 1).all()
-    assert 30 / np.sqrt(inflation[7]) == pytest.approx(kalman.OUTLIER, rel=0.1)
+    assert 30 / np.sqrt(inflation[7]) == pytest.approx(3, rel=0.1)

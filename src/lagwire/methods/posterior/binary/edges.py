@@ -1,7 +1,5 @@
 """The edges that `posterior` finds in 0/1 data."""
 
-from typing import Any
-
 import numpy as np
 
 from lagwire.arrays import Floats, Ints
@@ -9,12 +7,12 @@ from lagwire.engine.links import Links, links
 from lagwire.methods.posterior.binary.chains import Sample, sample
 from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
-from lagwire.methods.posterior.problem import Problem
+from lagwire.methods.posterior.problem import Estimate, Problem
 
 _CHUNK = 256
 
 
-def boolean_links(problem: Problem) -> tuple[list[Links], dict[str, Any]]:
+def estimate_binary(problem: Problem) -> Estimate:
     """Each edge's probability, sign and lag, and the estimated rates of noise."""
     job, knowledge = problem.job, problem.knowledge
     if not problem.states.data.is_even:
@@ -26,10 +24,11 @@ def boolean_links(problem: Problem) -> tuple[list[Links], dict[str, Any]]:
         _links(knowledge, drawn, votes, targets[start : start + _CHUNK])
         for start in range(0, len(targets), _CHUNK)
     ]
-    return parts, {
+    rates = {
         "flip_rate": float(np.mean([each.flips for each in drawn.rounds])),
         "hold_rate": float(np.mean([each.hold for each in drawn.rounds])),
     }
+    return Estimate(parts, rates)
 
 
 def _sign_votes(drawn: Sample) -> Floats:

@@ -1,64 +1,76 @@
-"""The forms in which a continuous regulator may act: when, and through what response curve."""
+"""The basis functions through which a continuous regulator may act."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import TypeVar, cast
 
 import numpy as np
 
 from lagwire.arrays import Floats, Ints, Singles
+from lagwire.core.fit import Basis, BasisScaling
+from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.jit import kernel
 
-# Half-way points and steepness of the Hill curves, on a variable scaled from 0 to 1.
-HILL_CURVES = ((0.15, 2), (0.35, 4), (0.6, 6))
-# The weight of the newest value in a smoothed regulator, such as a protein that follows its mRNA.
-SMOOTHINGS = (0.6, 0.3)
+Level = TypeVar("Level", Floats, Singles)
 
 
-class Form(NamedTuple):
-    delay: int  # in steps; for a smoothed form, its mean delay, rounded
-    smoothing: float | None
-    curve: tuple[float, int] | None
+def list_bases(max_lag: int, hyper: Hyperparameters) -> tuple[Basis, ...]:
+    curves = (None, *hyper.hill_curves)
+    slow = [Basis(round(1 / new - 0.5), new, curve) for new in hyper.smoothings for curve in curves]
+    lagged = [Basis(lag, None, None) for lag in range(1, max_lag + 1)]
+    return (*lagged, *(basis for basis in slow if basis.delay <= max_lag))
 
 
-def list_forms(max_lag: int) -> list[Form]:
-    curves = (None, *HILL_CURVES)
-    smoothed = [Form(round(1 / new - 0.5), new, curve) for new in SMOOTHINGS for curve in curves]
-    lagged = [Form(lag, None, None) for lag in range(1, max_lag + 1)]
-    return lagged + [form for form in smoothed if form.delay <= max_lag]
+class Expansion:
+    """Every basis function of every source, standardised: what may drive the step into each row.
+
+    Attributes
+    ----------
+    columns
+        Rows x sources x bases. In long series they are most of the memory, so they change in place.
+    """
+
+    def __init__(self, bases: Sequence[Basis], values: Singles, elapsed: Floats) -> None:
+        self._bases, self._elapsed = bases, elapsed
+        self.columns = np.empty((*values.shape, len(bases)), dtype=np.float32)
+        self.scaling = BasisScaling(*np.zeros((4, *self.columns.shape[1:])))
+        self._fill(values, [n for n, basis in enumerate(bases) if basis.smoothing is None])
+
+    def smooth(self, levels: Singles) -> None:
+        """Enter the moving averages. They are of the estimated levels, which each round refines."""
+        self._fill(levels, [n for n, basis in enumerate(self._bases) if basis.smoothing])
+
+    def _fill(self, values: Singles, numbers: list[int]) -> None:
+        elapsed, scaling, low = self._elapsed, self.scaling, values.min(axis=0)
+        unit = np.subtract(values, low, dtype=np.float64, order="C")
+        span = unit.max(axis=0) + 1e-300
+        unit /= span
+        speeds = {self._bases[number].smoothing for number in numbers}
+        averages = {new: smoothed(unit, elapsed, new).astype(np.float32) for new in speeds if new}
+        weights = (elapsed > 0) / np.count_nonzero(elapsed)
+        for number in numbers:
+            basis = self._bases[number]
+            response: Floats | Singles
+            if basis.smoothing is None:
+                response = delayed(unit, elapsed, basis.delay)
+            else:
+                # It acts all through the step, so it counts at both ends.
+                response = hill(averages[basis.smoothing], basis)
+                response[1:] += response[:-1]
+            centre = np.einsum("r,rv->v", weights, response)
+            centred = response - centre
+            spread = np.sqrt(np.einsum("r,rv,rv->v", weights, centred, centred)) + 1e-6
+            self.columns[:, :, number] = np.divide(centred, spread, dtype=np.float32)
+            scaling.low[:, number], scaling.span[:, number] = low, span
+            scaling.centre[:, number], scaling.spread[:, number] = centre, spread
 
 
-def fill_lagged(forms: list[Form], values: Singles, elapsed: Floats, out: Singles) -> None:
-    """Enter the plain lags in rows x variables x forms: what may drive the step into each row."""
-    unit = _unit(values)
-    for number, form in enumerate(forms):
-        if form.smoothing is None:
-            out[:, :, number] = _standard(delayed(unit, elapsed, form.delay), elapsed)
-
-
-def fill_smoothed(forms: list[Form], values: Singles, elapsed: Floats, out: Singles) -> None:
-    """Enter the other forms. Each acts all through the step, so it counts at both its ends."""
-    unit = _unit(values)
-    levels = {new: smoothed(unit, elapsed, new).astype(np.float32) for new in SMOOTHINGS}
-    for number, form in enumerate(forms):
-        if form.smoothing is not None:
-            response = levels[form.smoothing].copy()
-            if form.curve is not None:
-                response = (response / form.curve[0]) ** form.curve[1]
-                response /= 1 + response
-            response[1:] += response[:-1]
-            out[:, :, number] = _standard(response, elapsed)
-
-
-def _unit(values: Singles) -> Floats:
-    unit: Floats = np.subtract(values, values.min(axis=0), dtype=np.float64, order="C")
-    unit /= unit.max(axis=0) + 1e-300
-    return unit
-
-
-def _standard(response: Floats | Singles, elapsed: Floats) -> Singles:
-    weights = (elapsed > 0) / np.count_nonzero(elapsed)
-    centred = response - np.einsum("r,rv->v", weights, response)
-    spread = np.sqrt(np.einsum("r,rv,rv->v", weights, centred, centred))
-    return np.divide(centred, spread + 1e-6, dtype=np.float32)  # type: ignore[no-any-return]
+def hill(level: Level, basis: Basis) -> Level:
+    """The basis function's response to a level from 0 to 1, as a new array."""
+    if basis.curve is None:
+        return level.copy()
+    response = (level.clip(0) / basis.curve[0]) ** basis.curve[1]
+    response /= 1 + response
+    return cast("Level", response)
 
 
 @kernel

@@ -3,11 +3,9 @@
 import numpy as np
 
 from lagwire.arrays import Floats, Ints, Singles
-from lagwire.methods.posterior.continuous import design, kalman
-from lagwire.methods.posterior.continuous import regression as gaussian
+from lagwire.methods.posterior.continuous import kalman
 from lagwire.methods.posterior.gibbs import EMPTY
-
-_ROWS_FOR_NOISE = 2000
+from lagwire.methods.posterior.settings import Settings
 
 
 class Filters:
@@ -17,21 +15,25 @@ class Filters:
     ----------
     counts
         How many steps of each target were read.
+    fixed
+        Targets x rows x 3: a place for the target, a constant, and the target's last value.
     alone
         Each target's innovations without regulators, at unit length.
     """
 
-    def __init__(self, readings: kalman.Readings, noise: Floats | None) -> None:
-        self.readings = readings
+    def __init__(self, readings: kalman.Readings, noise: Floats | None, settings: Settings) -> None:
+        self.readings, self.settings = readings, settings
         self.counts = (readings.seen * (readings.elapsed > 0)).sum(axis=1)
-        self.fixed = design.fixed(readings)
+        self.fixed = np.ones((*readings.values.shape, 3), dtype=np.float32)
+        self.fixed[:, 1:, 2] = readings.values[:, :-1]
         if noise is None:
-            self.choose_noise(self.fixed.columns, np.full((len(self.counts), 0), EMPTY))
+            self.choose_noise(self.fixed, np.full((len(self.counts), 0), EMPTY))
         else:
             self.noise = noise
         self.alone = self.residuals(np.zeros((*readings.values.shape, 1), dtype=np.float32))[0]
         # Judged without regulators, so that two outliers which coincide cannot excuse each other.
-        readings.inflation[:] = kalman.outlier_inflation(self.alone, self.counts)
+        limit = settings.hyper.outlier_deviations
+        readings.inflation[:] = kalman.outlier_inflation(self.alone, self.counts, limit)
 
     def whiten(self, target: int, columns: Singles) -> tuple[Singles, Floats]:
         white, reading_error = np.empty_like(columns), np.empty(len(columns))
@@ -40,13 +42,11 @@ class Filters:
 
     def residuals(self, drives: Singles) -> tuple[Singles, Singles]:
         """The innovations that the drives leave, at unit length, and the readings' errors."""
-        columns = np.concatenate([self.fixed.columns, drives], axis=2)
+        columns = np.concatenate([self.fixed, drives], axis=2)
         whitened = (self.whiten(target, own) for target, own in enumerate(columns))
         white, reading_error = map(np.stack, zip(*whitened, strict=True))
         residual, fixed = white[..., :1] - white[..., -1:], white[..., 1:-1].astype(np.float64)
-        slopes = np.linalg.solve(
-            fixed.mT @ fixed + 1e-6 * np.eye(design.FIXED), fixed.mT @ residual
-        )
+        slopes = np.linalg.solve(fixed.mT @ fixed + 1e-6 * np.eye(2), fixed.mT @ residual)
         left = (residual - fixed @ slopes)[..., 0]
         unit = left / (np.linalg.norm(left, axis=1, keepdims=True) + 1e-20)
         return unit.astype(np.float32), (left * reading_error).astype(np.float32)
@@ -54,13 +54,14 @@ class Filters:
     def choose_noise(self, columns: Singles, slots: Ints) -> None:
         """Give each target the noise model that best suits the terms in its slots."""
         evidence = np.empty((len(slots), len(kalman.NOISE_MODELS)))
+        precisions = self.settings.hyper.slab_precisions
         for target, terms in enumerate(slots.tolist()):
             used = [divmod(term, columns.shape[2]) for term in terms if term != EMPTY]
             start = int(self.readings.seen[target].argmax())
-            rows = slice(start, start + _ROWS_FOR_NOISE)
+            rows = slice(start, start + self.settings.budget.rows_for_noise)
             readings = kalman.Readings(*(part[target, rows].copy() for part in self.readings))
             readings.elapsed[0] = 0
             drives = columns[target, rows].take([0, 1, *(column for _, column in used)], axis=1)
-            ridges = np.array([0, 1e-6, *(gaussian.RIDGES[width] for width, _ in used)])
+            ridges = np.array([0, 1e-6, *(precisions[width] for width, _ in used)])
             kalman.noise_evidence(readings, kalman.NOISE_MODELS, drives, ridges, evidence[target])
         self.noise = kalman.NOISE_MODELS[evidence.argmax(axis=1)]

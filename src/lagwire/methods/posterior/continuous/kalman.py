@@ -25,8 +25,6 @@ NOISE_MODELS = np.array(
         if memory > 0 or reading == 0
     ]
 )
-# In standard deviations.
-OUTLIER = 3
 _UNKNOWN_START = 1e3
 
 
@@ -43,13 +41,13 @@ class Readings(NamedTuple):
         return Readings(*(part[variable] for part in self))
 
 
-def outlier_inflation(innovations: Singles, counts: Floats) -> Floats:
-    """The factors on the variance that pull each row's innovations in to `OUTLIER`."""
+def outlier_inflation(innovations: Singles, counts: Floats, deviations: float) -> Floats:
+    """The factors on the variance that pull innovations in to so many standard deviations."""
     squares = innovations.astype(np.float64) ** 2
     limit = np.full((len(squares), 1), np.inf)
     for _ in range(4):
         variance = np.minimum(squares, limit).sum(axis=1) / np.maximum(counts, 1)
-        limit = OUTLIER**2 * variance[:, None] + 1e-30
+        limit = deviations**2 * variance[:, None] + 1e-30
     inflation: Floats = np.maximum(squares / limit, 1)
     return inflation
 

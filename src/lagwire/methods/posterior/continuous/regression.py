@@ -7,21 +7,14 @@ term `c` and term `c + columns`. The narrow one lets weak effects count.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.methods.posterior.gibbs import EMPTY, Prior, Tally, search
+from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.jit import kernel, vector_kernel
 from lagwire.numerics.vectormath import log
 
-# Prior precisions of a standardised column's coefficient, in units of the noise.
-RIDGES = (0.5, 15.0)
-# No model is exact. Adding this share of the target's variation to every residual keeps further
-# terms from being rewarded for patching the misfit of strong ones. The weight on the count
-# gives back most of what that takes from weak terms.
-MISFIT = 0.6
-TEMPER = 1.5
-# With ever more rows, the model's own small faults would pass for regulators.
-MOST_COUNT = 10_000
 _CACHED_ROWS = 256
 
 
@@ -31,6 +24,8 @@ class Regression(NamedTuple):
     columns: Singles
     fixed: int
     half_count: float
+    misfit: float
+    ridges: tuple[float, float]
     squares: Floats
     # Rows of the Gram matrix, computed when first needed.
     cache: Floats
@@ -40,17 +35,25 @@ class Regression(NamedTuple):
     left: Floats
 
 
-def regression(columns: Singles, fixed: int, count: float, slots: int) -> Regression:
+def regression(
+    columns: Singles, fixed: int, count: float, slots: int, hyper: Hyperparameters
+) -> Regression:
     width = columns.shape[1]
     squares = np.einsum("ij,ij->j", columns, columns).astype(np.float64)
     # Where the target moves in rare jumps, chance coincidences are commoner than a Gaussian's.
     skew = np.sum(columns[:, 0].astype(np.float64) ** 3) / (squares[0] + 1e-30) ** 1.5
-    temper = TEMPER / (1 + skew**2 * np.sqrt(count)) / (1 + count / MOST_COUNT)
+    power = (
+        hyper.likelihood_power
+        / (1 + skew**2 * np.sqrt(count))
+        / (1 + count / hyper.most_observations)
+    )
     rows = min(width, _CACHED_ROWS)
     return Regression(
         columns,
         fixed,
-        temper * max(count - fixed, 0) / 2,
+        power * max(count - fixed, 0) / 2,
+        hyper.misfit,
+        hyper.slab_precisions,
         squares,
         np.empty((rows, width)),
         np.full(rows, -1),
@@ -105,7 +108,10 @@ def _condition(model: Regression, depth: int, column: int, ridge: float) -> None
 
 @vector_kernel
 def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> None:
-    """Each term's log Bayes factor and coefficient, given the terms in `slots`."""
+    """Each term's log Bayes factor and mean coefficient, given the terms in `slots`.
+
+    If `effects` has room, the coefficients' mean squares follow.
+    """
     variance, covariance = model.left[0], model.left[1]
     with_target = _gram_row(model, int(np.int64(0)))  # A literal would be compiled apart.
     width = len(with_target)
@@ -113,21 +119,27 @@ def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> 
         variance[column], covariance[column] = model.squares[column], with_target[column]
     for depth in range(model.fixed):
         _condition(model, depth, depth + 1, 1e-4 * model.squares[depth + 1] + 1e-9)
-    floor = MISFIT * max(covariance[0], 0.0) + 1e-6 * model.squares[0] + 1e-30
+    # No model is exact. The floor keeps further terms from patching the misfit of strong ones.
+    floor = model.misfit * max(covariance[0], 0.0) + 1e-6 * model.squares[0] + 1e-30
     depth = model.fixed
     for term in slots:
         if term != EMPTY:
-            _condition(model, depth, term % width, RIDGES[term // width])
+            _condition(model, depth, term % width, model.ridges[term // width])
             depth += 1
     residual = max(covariance[0], 0.0) + floor
     for half in range(2):
-        ridge, half_count = RIDGES[half], model.half_count
+        ridge, half_count = model.ridges[half], model.half_count
         gains, slopes = evidence[half * width :], effects[half * width :]
         for column in range(width):
             slope = covariance[column] / (variance[column] + ridge)
             unexplained = max(residual - slope * covariance[column], floor) / residual
             slopes[column] = slope
             gains[column] = -half_count * log(unexplained) - log(1 + variance[column] / ridge) / 2
+        if len(effects) > len(evidence):
+            squares, noise = effects[(2 + half) * width :], 1 / max(2 * half_count, 1.0)
+            for column in range(width):
+                left = max(residual - slopes[column] * covariance[column], floor)
+                squares[column] = slopes[column] ** 2 + noise * left / (variance[column] + ridge)
 
 
 @kernel
@@ -139,4 +151,27 @@ def search_regression(
     for chain in range(len(uniforms)):
         for slot in range(len(slots)):
             slots[slot] = EMPTY
-        search(weigh, model, prior, slots, uniforms[chain], burn_in, tally)
+        draws = tally.draws[chain * uniforms.shape[1] :]
+        own = Tally(tally.owner, tally.term, tally.effect, draws)
+        search(weigh, model, prior, slots, uniforms[chain], burn_in, own)
+
+
+def draw_coefficients(model: Regression, sets: Ints, generator: Generator) -> tuple[Floats, Floats]:
+    """For each set of terms, a draw of the noise and of all coefficients, the fixed first."""
+    width, fixed = model.columns.shape[1], np.arange(1, 1 + model.fixed)
+    members = np.column_stack([np.tile(fixed, (len(sets), 1)), sets])
+    filled = members != EMPTY
+    used, place = np.unique(np.append(0, members % width * filled), return_inverse=True)
+    columns = model.columns.take(used, axis=1).astype(np.float64)
+    gram, place = columns.T @ columns, place[1:].reshape(members.shape)
+    ridges = np.take(model.ridges, members // width)
+    ridges[:, : model.fixed] = 1e-4 * model.squares[fixed] + 1e-9
+    precision = gram[place[..., None], place[:, None]] * (filled[..., None] & filled[:, None])
+    precision += ridges[..., None] * np.eye(members.shape[1])
+    inverse = np.linalg.inv(np.linalg.cholesky(precision))
+    explained = np.einsum("dij,dj->di", inverse, gram[0, place] * filled)
+    rows = max(int(np.count_nonzero(columns[:, 1])) - model.fixed, 1)
+    left = np.maximum(gram[0, 0] - (explained**2).sum(axis=1), 0)
+    noise = np.sqrt(left / generator.chisquare(rows, len(sets)))
+    explained += noise[:, None] * generator.standard_normal(explained.shape)
+    return noise, np.einsum("dij,di->dj", inverse, explained)

@@ -1,189 +1,120 @@
-"""`posterior` on continuous data: rounds of search, each learning the priors of the next."""
+"""The dynamic regression: rounds of search, each learning the priors of the next."""
 
-import math
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from lagwire.arrays import Floats, Ints, Singles
-from lagwire.engine.job import Job
-from lagwire.engine.links import Links, links
-from lagwire.methods.posterior.collinear import CollinearGroups
-from lagwire.methods.posterior.continuous.basis import fill_lagged, fill_smoothed, list_forms
-from lagwire.methods.posterior.continuous.beliefs import Beliefs, Findings, learn
-from lagwire.methods.posterior.continuous.prepared import Prepared, fill_gaps, lay_out
+from lagwire.arrays import Ints, Singles
+from lagwire.core.fit import ContinuousModel
+from lagwire.core.series import TimeSeries
+from lagwire.methods.posterior.continuous.basis import Expansion, list_bases
+from lagwire.methods.posterior.continuous.draws import fitted_model
+from lagwire.methods.posterior.continuous.families import FAMILIES
+from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
+from lagwire.methods.posterior.continuous.hubs import Hubs
+from lagwire.methods.posterior.continuous.prepared import Prepared, fill_gaps, prepare
 from lagwire.methods.posterior.continuous.target import Round, search_targets
-from lagwire.methods.posterior.knowledge import Knowledge
+from lagwire.methods.posterior.problem import Problem
 
 MAX_LAG = 3
 MAX_REGULATORS = 10
-
-
-class Effort(NamedTuple):
-    chains: tuple[int, ...]  # per target, in each round
-    candidates: int  # per target; screening leaves out the rest
-
-
-# By the most readings (targets x rows) that get this much: smaller data can afford more.
-EFFORTS = {
-    20_000: Effort((2, 2, 2, 2, 2, 12), 160),
-    50_000: Effort((1, 1, 1, 2, 8), 160),
-    1_500_000: Effort((1, 1, 1, 4), 160),
-    math.inf: Effort((1, 1, 1, 4), 48),
-}
-KEPT_STEPS = 80
-# The model is never quite the truth, so odds over 1 are raised to this power.
-MODESTY = 0.75
-_FEWEST_KEPT = 8
-# Limits on the numbers in one target's columns, and in a chunk's. The first binds only in very
-# long series, where screening is sure.
-_TARGET_CELLS = 9_000_000
-_CHUNK_CELLS = 3_000_000
-# Roughly, a target's columns that are no candidate's form.
+# Roughly, a target's columns that are no candidate's basis function.
 _OTHER_COLUMNS = 150
 
 
-@dataclass(frozen=True)
-class Plan:
+class _Plan(NamedTuple):
     """The size of the search. It depends on the shape of the data alone."""
 
     chains: tuple[int, ...]
     candidates: int
-    steps: int
     chunk: int
 
 
-def continuous_links(
-    job: Job, knowledge: Knowledge, *, max_regulators: int | None, max_lag: int | None
-) -> tuple[list[Links], dict[str, Any]]:
-    """Each edge's probability, sign and delay, and what was learnt about each target."""
-    twins = CollinearGroups.among(job.data, knowledge)
-    sources = twins.representatives
-    most = min(max_regulators or max(MAX_REGULATORS, knowledge.most_required), len(sources))
-    lag = max(1, job.usable_lag(max_lag) if max_lag else min(MAX_LAG, max(job.data.lengths) - 1))
-    needed = max_regulators or knowledge.most_required
-    plan = _plan(job, len(knowledge.targets), len(sources), len(list_forms(lag)), needed)
-    prepared = lay_out(job.data, lag)
-    found = _rounds(job, twins.kept_apart(knowledge), prepared, sources, plan, most)
-    beliefs = learn(prepared, found, len(sources))
-    targets = knowledge.targets
-    parts = [
-        _links(
-            targets[rows], {name: found[name][rows] for name in found}, beliefs, twins, knowledge
+@dataclass(frozen=True)
+class Regressions:
+    """The result, with a row for each of the knowledge's targets."""
+
+    prepared: Prepared
+    fits: TargetFits
+    summaries: Summaries
+    hubs: Hubs
+    model: ContinuousModel
+
+
+def regress(problem: Problem) -> Regressions:
+    job, settings, sources = problem.job, problem.settings, problem.collinear.representatives
+    data, knowledge = job.data, problem.collinear.kept_apart(problem.knowledge)
+    targets, asked = knowledge.targets, settings.max_lag
+    most = min(
+        settings.max_regulators or max(MAX_REGULATORS, knowledge.most_required), len(sources)
+    )
+    lag = max(1, job.usable_lag(asked) if asked else min(MAX_LAG, max(data.lengths) - 1))
+    plan = _plan(problem, len(sources), len(list_bases(lag, settings.hyper)))
+    prepared = prepare(data, lag, settings)
+    expansion = Expansion(prepared.bases, prepared.standard[:, sources], prepared.elapsed)
+    expansion.smooth(prepared.standard[:, sources])
+    families, hubs, earlier = [family(prepared) for family in FAMILIES], None, None
+    for number, chains in enumerate(plan.chains, 1):
+        is_last = number == len(plan.chains)
+        this = Round(
+            prepared=prepared,
+            knowledge=knowledge,
+            sources=sources,
+            expansion=expansion.columns,
+            families=families,
+            hubs=hubs,
+            earlier=earlier,
+            seeds=job.seeds(number - 1),
+            kept_candidates=plan.candidates,
+            max_regulators=most,
+            chains=chains,
+            is_last=is_last,
         )
-        for rows in np.array_split(np.arange(len(targets)), len(targets) // 64 + 1)
-    ]
-    learnt = {
-        "target": job.names(targets),
-        "memory": found["noise"][:, 0],
-        "reading_noise": found["noise"][:, 1],
-        "hidden_inputs": (found["step_ends"].sum(axis=1) + found["clock"].sum(axis=1)).round(2),
-    }
-    return parts, {"targets": pd.DataFrame(learnt)}
+        label = f"posterior, round {number} of {len(plan.chains)}"
+        found = job.map(search_targets, this, chunk=plan.chunk, over=targets, label=label)
+        parts, usages, summaries, drawn = map(list, zip(*found, strict=True))
+        fits = TargetFits.joined(parts)
+        hubs = Hubs.learn(fits.candidates, fits.factor, fits.rest, len(sources), settings.hyper)
+        families = [
+            family(prepared, sum(usage), len(targets))
+            for family, *usage in zip(FAMILIES, *usages, strict=True)
+        ]
+        if settings.hyper.denoise and not is_last:
+            expansion.smooth(_denoised(data, prepared, targets, fits)[:, sources])
+        # The next round has no use for the errors, which in long series are large.
+        earlier = fits = replace(fits, reading_error=fits.reading_error[:, :0].copy())
+    assert hubs is not None
+    summary = Summaries.joined(summaries)
+    model = fitted_model(
+        data.variables, prepared, targets, sources, expansion.scaling, fits, summary, drawn
+    )
+    return Regressions(prepared, fits, summary, hubs, model)
 
 
-def _plan(job: Job, targets: int, sources: int, forms: int, needed: int) -> Plan:
+def _plan(problem: Problem, sources: int, bases: int) -> _Plan:
     """Size the search, and refuse one that cannot finish."""
-    rows = len(job.data.values)
-    effort = next(effort for most, effort in EFFORTS.items() if targets * rows <= most)
-    room = _TARGET_CELLS // rows
-    candidates = min(sources, max(min(effort.candidates, room // forms), needed, _FEWEST_KEPT))
-    steps = min(max(KEPT_STEPS, 2 * len(job.data.lengths)), 8 + room // 16)
-    columns = candidates * forms + _OTHER_COLUMNS
-    chunk = max(1, min(32, _CHUNK_CELLS // (rows * columns), -(-targets // 4)))
+    job, budget = problem.job, problem.settings.budget
+    rows, targets = len(job.data.values), len(problem.knowledge.targets)
+    effort = next(each for each in budget.efforts if targets * rows <= each.most_readings)
+    needed = problem.settings.max_regulators or problem.knowledge.most_required
+    affordable = min(effort.candidates, budget.target_cells // rows // bases)
+    candidates = min(sources, max(affordable, needed, budget.fewest_candidates))
+    columns = candidates * bases + _OTHER_COLUMNS
+    chunk = max(1, min(32, budget.chunk_cells // (rows * columns), -(-targets // 4)))
     searching = sum(effort.chains) * columns * (7e-7 + 3e-9 * rows)
-    screening = sources * forms * (1e-8 + 1e-10 * rows)
+    screening = sources * bases * (1e-8 + 1e-10 * rows)
     working = chunk * rows * columns * 9 * job.runner.threads
     job.require(
         core_seconds=targets * (searching + screening),
-        memory=3e8 + rows * (sources * (4 * forms + 20) + targets * 30) + working,
+        memory=3e8 + rows * (sources * (4 * bases + 20) + targets * 30) + working,
         remedy="List the possible regulators with `regulators=`, use `most_variable=`",
     )
-    return Plan(effort.chains, candidates, steps, chunk)
+    return _Plan(effort.chains, candidates, chunk)
 
 
-def _rounds(
-    job: Job,
-    knowledge: Knowledge,
-    prepared: Prepared,
-    sources: Ints,
-    plan: Plan,
-    max_regulators: int,
-) -> Findings:
-    found: Findings = {}
-    forms = np.empty((len(prepared.elapsed), len(sources), len(prepared.forms)), dtype=np.float32)
-    fill_lagged(prepared.forms, prepared.standard[:, sources], prepared.elapsed, forms)
-    for number, chains in enumerate(plan.chains):
-        # In place, because in long series these are most of the memory.
-        fill_smoothed(
-            prepared.forms,
-            _denoised(job, knowledge, prepared, found)[:, sources],
-            prepared.elapsed,
-            forms,
-        )
-        beliefs, seeds = learn(prepared, found, len(sources)), job.seeds(number)
-        this = Round(
-            prepared,
-            knowledge,
-            sources,
-            forms,
-            beliefs,
-            found,
-            seeds,
-            plan.candidates,
-            plan.steps,
-            max_regulators,
-            chains,
-        )
-        parts = job.map(
-            search_targets,
-            this,
-            chunk=plan.chunk,
-            over=knowledge.targets,
-            label=f"posterior, round {number + 1} of {len(plan.chains)}",
-        )
-        found = {name: np.concatenate([part.pop(name) for part in parts]) for name in [*parts[0]]}
-    return found
-
-
-def _denoised(job: Job, knowledge: Knowledge, prepared: Prepared, found: Findings) -> Singles:
-    """Each variable's level as its own filter estimates it, given its own regulators.
-
-    Takes the errors of the readings out of `found`, which has no further use for them.
-    """
-    if not found:
-        return prepared.standard
-    levels = np.where(np.isnan(job.data.values) & ~prepared.knocked_out, np.nan, prepared.standard)
-    levels[:, knowledge.targets] -= found.pop("reading_error").T
-    return fill_gaps(levels, job.data)
-
-
-def _links(
-    targets: Ints, found: Findings, beliefs: Beliefs, twins: CollinearGroups, knowledge: Knowledge
-) -> Links:
-    known = knowledge.log_weights(targets)
-    # A candidate that screening left out is ranked by its prior, under the usual evidence.
-    odds = found["rest"][:, None] * beliefs.regulators
-    score = odds / (1 + odds)
-    sign, delay = np.zeros(score.shape, dtype=np.int8), np.ones(score.shape, dtype=np.int16)
-    for column, name in ((score, "probability"), (sign, "sign"), (delay, "delay")):
-        np.put_along_axis(column, found["candidates"], found[name], axis=1)
-    # Freshly compiled and cached machine code can differ in the last bit.
-    score = twins.shared(_modest(score)).round(8)
-    return links(
-        targets,
-        known > -np.inf,
-        score=score,
-        selected=score > 0.5,
-        sign=sign[:, twins.place] * twins.orientation,
-        lag=delay[:, twins.place],
-    )
-
-
-def _modest(probability: Floats) -> Floats:
-    likely = probability > 0.5
-    chance, against = probability[likely] ** MODESTY, (1 - probability[likely]) ** MODESTY
-    probability[likely] = chance / (chance + against)
-    return probability
+def _denoised(data: TimeSeries, prepared: Prepared, targets: Ints, fits: TargetFits) -> Singles:
+    """Each variable's level as its own filter estimates it, given its own regulators."""
+    levels = np.where(np.isnan(data.values) & ~data.held, np.nan, prepared.standard)
+    levels[:, targets] -= fits.reading_error.T
+    return fill_gaps(levels, data)

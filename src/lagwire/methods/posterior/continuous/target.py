@@ -1,136 +1,180 @@
 """One round of search for a chunk of continuous targets."""
 
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from lagwire.arrays import Flags, Floats, Ints, Singles
-from lagwire.methods.posterior.continuous import design as designs
-from lagwire.methods.posterior.continuous import regression as gaussian
-from lagwire.methods.posterior.continuous.beliefs import Beliefs, Findings
-from lagwire.methods.posterior.continuous.design import FIXED, Block, Design
+from lagwire.arrays import Floats, Ints, Singles
+from lagwire.core.fit import NOBODY
+from lagwire.methods.posterior.continuous.chunk import Chunk, best
+from lagwire.methods.posterior.continuous.draws import drawn_terms
+from lagwire.methods.posterior.continuous.families import FIXED
+from lagwire.methods.posterior.continuous.families.base import Family
+from lagwire.methods.posterior.continuous.families.regulators import Regulators
 from lagwire.methods.posterior.continuous.filters import Filters
+from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
+from lagwire.methods.posterior.continuous.hubs import Hubs
+from lagwire.methods.posterior.continuous.matrix import DesignMatrix
 from lagwire.methods.posterior.continuous.prepared import Prepared
-from lagwire.methods.posterior.continuous.screening import best, candidate_promise, step_promise
-from lagwire.methods.posterior.gibbs import EMPTY, Prior, Tally, new_tally
+from lagwire.methods.posterior.continuous.regression import (
+    draw_coefficients,
+    regression,
+    search_regression,
+)
+from lagwire.methods.posterior.continuous.screening import promise
+from lagwire.methods.posterior.gibbs import EMPTY, Tally, new_tally
 from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
 
-SWEEPS = 15
-BURN_IN = 3
-PRODUCT_CANDIDATES = 5
 # Sampling cannot tell probabilities past this one apart.
 _SURE = 0.995
 _WORTH_KEEPING = 0.05
-# A term this likely makes a set more typical. It is low, as a regulator's forms share its odds.
+# A term this likely makes a set more typical. It is low, as a regulator's bases share its odds.
 _TYPICAL = 0.15
-_MOST_STEP_SLOTS = 8
+
+# As a checkpoint can hold them: the `TargetFits` and each family's usage, and from the last round
+# the `Summaries` and each family's drawn terms.
+Found: TypeAlias = tuple[dict[str, Any], list[Floats], dict[str, Any], list[Any]]
 
 
 @dataclass(frozen=True)
 class Round:
     prepared: Prepared
     knowledge: Knowledge
-    sources: Ints  # the candidates' variables
-    forms: Singles  # rows x candidates x forms
-    beliefs: Beliefs
-    earlier: Findings  # a row for each of the knowledge's targets; empty in the first round
+    sources: Ints  # the variables that may regulate
+    expansion: Singles  # rows x sources x bases
+    families: list[Family]
+    hubs: Hubs | None
+    earlier: TargetFits | None  # a row for each of the knowledge's targets
     seeds: Ints
     kept_candidates: int
-    kept_steps: int
     max_regulators: int
     chains: int
+    is_last: bool
+
+    @property
+    def regulators(self) -> Regulators:
+        return next(family for family in self.families if isinstance(family, Regulators))
 
 
-def search_targets(this: Round, targets: Ints) -> Findings:
+def search_targets(this: Round, targets: Ints) -> Found:
     """Search each target. NumPy works on all at once, so that threads seldom wait for the GIL."""
-    places = np.searchsorted(this.knowledge.targets, targets)
-    earlier = {name: rows[places] for name, rows in this.earlier.items()}
-    filters = Filters(this.prepared.readings(targets), earlier.get("noise"))
-    residuals = np.stack([filters.alone, *([earlier["residual"]] if earlier else [])], axis=1)
-
+    earlier = this.earlier and this.earlier.of(np.searchsorted(this.knowledge.targets, targets))
     known = this.knowledge.log_weights(targets)[:, this.sources]
-    candidates = _screen(this, earlier, residuals, known)
-    log_odds = np.log(this.beliefs.regulator_odds(candidates, earlier))
-    log_odds += np.take_along_axis(known, candidates, axis=1)
-    steps = best(step_promise(residuals, this.prepared, this.beliefs), this.kept_steps)
-    design = _design(this, earlier, filters, targets, candidates, log_odds > -np.inf, steps)
+    chunk = _screened(this, targets, earlier, known)
+    known = np.take_along_axis(known, chunk.candidates, axis=1)
+    log_odds = np.log(_prior_odds(this, chunk.candidates, earlier)) + known
+    matrix, filters = DesignMatrix(this.families, chunk), chunk.filters
 
-    priors = this.beliefs.priors(design, log_odds, steps, this.max_regulators)
-    tally = _sample(this, filters, targets, design, priors)
-    filters.choose_noise(design.columns, _typical(tally))
-    effects = tally.effect.reshape(len(targets), 2, -1).sum(axis=1, dtype=np.float32)
-    residual, reading_error = filters.residuals(design.columns @ effects[..., None])
-    return {
-        "candidates": candidates,
-        "noise": filters.noise,
-        "residual": residual,
-        "reading_error": reading_error,
-        **_edges(design, tally, log_odds),
-        **_uses(design, tally, candidates, steps, len(this.beliefs.step_ends)),
-    }
+    tally, drawn = _sample(this, matrix, log_odds)
+    chances = tally.term.reshape(len(targets), 2, -1)
+    moments = tally.effect.reshape(len(targets), -1, 2, chances.shape[2])
+    probability = np.where(log_odds > REQUIRED / 2, 1, tally.owner[:, :-1].clip(0, 1))
+    if not this.is_last:
+        filters.choose_noise(matrix.columns, _typical(tally))
+    effects = moments[:, 0].sum(axis=1, dtype=np.float32)
+    residual, reading_error = filters.residuals(matrix.columns @ effects[..., None])
+
+    held = probability.clip(1e-12, _SURE)
+    factor = np.where(log_odds > -np.inf, held / (1 - held) / np.exp(log_odds.clip(-20, 0)), 1)
+    block = matrix.blocks[this.families.index(this.regulators)]
+    merit = this.regulators.by_basis(chances[..., block]).sum(axis=1)
+    merit[..., 0] += _WORTH_KEEPING  # Without evidence for another basis, the plain last value.
+    fits = TargetFits(
+        candidates=chunk.candidates,
+        probability=probability,
+        factor=factor,
+        rest=np.minimum(np.sort(factor)[:, factor.shape[1] // 4], 1),
+        best_basis=merit.argmax(axis=2).astype(np.int16),
+        noise=filters.noise,
+        residual=residual,
+        reading_error=reading_error,
+    )
+    parts = zip(this.families, matrix.offers, matrix.blocks, strict=True)
+    usage = [family.usage(offer, chances[..., block]) for family, offer, block in parts]
+    if not this.is_last:
+        return vars(fits), usage, {}, []
+    noise, sets, coefficients = map(np.stack, zip(*drawn, strict=True))
+    summaries = _summaries(
+        this, matrix, probability, chances.sum(axis=1), moments.sum(axis=2), noise
+    )
+    return vars(fits), usage, vars(summaries), drawn_terms(matrix, sets, coefficients)
 
 
-def _screen(this: Round, earlier: Findings, residuals: Singles, known: Floats) -> Ints:
-    if len(this.sources) <= this.kept_candidates:
-        return best(known, this.kept_candidates)
-    promise = known + candidate_promise(residuals, this.forms, this.beliefs)
+def _screened(this: Round, targets: Ints, earlier: TargetFits | None, known: Floats) -> Chunk:
+    prepared = this.prepared
+    noise = None if earlier is None else earlier.noise
+    filters = Filters(prepared.readings(targets), noise, prepared.settings)
+    residuals = np.stack([filters.alone, *([earlier.residual] if earlier else [])], axis=1)
+    leading = bases = np.empty((len(targets), 0), dtype=np.int64)
     if earlier:
-        rows = np.arange(len(known))[:, None]
-        promise[rows, earlier["candidates"]] += 1e3 * (earlier["probability"] > _WORTH_KEEPING)
-        promise[rows, _leading(earlier)[0]] += 1e3
-    return best(promise, this.kept_candidates)
-
-
-def _leading(earlier: Findings) -> tuple[Ints, Ints]:
-    """The likeliest candidates of the round before, and the best form of each."""
-    top = best(earlier["probability"], PRODUCT_CANDIDATES)
-    return (
-        np.take_along_axis(earlier["candidates"], top, axis=1),
-        np.take_along_axis(earlier["best_form"], top, axis=1),
+        top = best(earlier.probability, prepared.settings.budget.product_candidates)
+        leading = np.take_along_axis(earlier.candidates, top, axis=1)
+        bases = np.take_along_axis(earlier.best_basis, top, axis=1).astype(np.int64)
+    scores = known
+    if len(this.sources) > this.kept_candidates:
+        scores = promise(residuals, this.expansion, this.regulators.shares.sum(axis=0))
+        scores += known + (np.log(this.hubs.odds()) if this.hubs else 0)
+        if earlier:
+            rows = np.arange(len(targets))[:, None]
+            scores[rows, earlier.candidates] += 1e3 * (earlier.probability > _WORTH_KEEPING)
+            scores[rows, leading] += 1e3
+    candidates = best(scores, this.kept_candidates)
+    allowed = np.take_along_axis(known, candidates, axis=1) > -np.inf
+    variables = this.sources[candidates]
+    return Chunk(
+        prepared,
+        targets,
+        filters,
+        residuals,
+        this.expansion,
+        candidates,
+        variables,
+        allowed,
+        (leading, bases),
     )
 
 
-def _design(
-    this: Round,
-    earlier: Findings,
-    filters: Filters,
-    targets: Ints,
-    candidates: Ints,
-    allowed: Flags,
-    steps: Ints,
-) -> Design:
-    prepared, variables = this.prepared, this.sources[candidates]
-    leads = designs.leadership(prepared, targets, variables) * allowed
-    forms = this.forms[None]
-    if candidates.shape[1] < len(this.sources):
-        forms = this.forms.take(candidates, axis=1).transpose(1, 0, 2, 3)
-    leading, best_forms = _leading(earlier) if earlier else (candidates[:, :0], candidates[:, :0])
-    factors = this.forms[:, leading, best_forms].transpose(1, 0, 2)
-    places = (leading[..., None] == candidates[:, None]).argmax(axis=2)
-    return designs.assemble(
-        fixed=filters.fixed,
-        regulators=designs.regulators(prepared, forms, leads),
-        products=designs.products(prepared, factors, places, best_forms),
-        lockstep=designs.lockstep(prepared, variables, leads),
-        own_past=designs.own_past(prepared, filters.readings),
-        clock=Block(prepared.clock),
-        steps=designs.steps(prepared, steps),
-    )
+def _prior_odds(this: Round, candidates: Ints, earlier: TargetFits | None) -> Floats:
+    """The odds of each target's candidates. A target must not count its own evidence twice."""
+    if this.hubs is None or earlier is None:
+        return np.full(candidates.shape, 1 / (len(this.sources) + 1))
+    own = np.repeat(earlier.rest[:, None], len(this.sources), axis=1)
+    np.put_along_axis(own, earlier.candidates, earlier.factor, axis=1)
+    return this.hubs.odds(candidates, np.take_along_axis(own, candidates, axis=1))
 
 
 def _sample(
-    this: Round, filters: Filters, targets: Ints, design: Design, priors: list[Prior]
-) -> Tally:
-    """Several short chains from the empty set see more modes than one long chain."""
-    slots = this.max_regulators + min(len(this.prepared.step_starts), _MOST_STEP_SLOTS) + 1
-    tallies = [new_tally(prior, SWEEPS, slots) for prior in priors]
-    for row, target in enumerate(targets):
-        white = filters.whiten(row, design.columns[row])[0]
-        model = gaussian.regression(white, FIXED, filters.counts[row], slots)
-        uniforms = np.random.default_rng(this.seeds[target]).random((this.chains, SWEEPS, slots))
-        gaussian.search_regression(model, priors[row], uniforms, BURN_IN, tallies[row])
+    this: Round, matrix: DesignMatrix, log_odds: Floats
+) -> tuple[Tally, list[tuple[Floats, Ints, Floats]]]:
+    """The tally, and in the last round each target's draws of noise, sets and coefficients.
+
+    Several short chains from the empty set see more modes than one long chain.
+    """
+    chunk, settings = matrix.chunk, this.prepared.settings
+    budget, priors = settings.budget, matrix.priors(log_odds, this.max_regulators)
+    slots = (
+        this.max_regulators + min(len(this.prepared.timeline.series), budget.hidden_input_slots) + 1
+    )
+    sweeps = this.chains * budget.sweeps
+    tallies = [new_tally(prior, sweeps, slots, 1 + this.is_last) for prior in priors]
+    settled = np.flatnonzero(np.arange(sweeps) % budget.sweeps >= budget.burn_in)
+    kept = settled[np.linspace(0, len(settled) - 1, budget.draws).astype(np.int64)]
+    drawn = []
+    for row, target in enumerate(chunk.targets):
+        white = chunk.filters.whiten(row, matrix.columns[row])[0]
+        model = regression(white, len(FIXED), chunk.filters.counts[row], slots, settings.hyper)
+        generator = np.random.default_rng(this.seeds[target])
+        uniforms = generator.random((this.chains, budget.sweeps, slots))
+        search_regression(model, priors[row], uniforms, budget.burn_in, tallies[row])
+        if this.is_last:
+            sets = -np.sort(-tallies[row].draws[kept])  # Empty slots last, to be left out.
+            filled = int((sets != EMPTY).sum(axis=1).max())
+            noise, coefficients = draw_coefficients(model, sets[:, :filled], generator)
+            drawn.append((noise, sets, np.pad(coefficients, ((0, 0), (0, slots - filled)))))
     owner, term, effect, draws = map(np.stack, zip(*tallies, strict=True))
-    return Tally(owner / this.chains, term / this.chains, effect / this.chains, draws)
+    last_chain = draws[:, -budget.sweeps :]
+    return Tally(owner / this.chains, term / this.chains, effect / this.chains, last_chain), drawn
 
 
 def _typical(tally: Tally) -> Ints:
@@ -142,50 +186,32 @@ def _typical(tally: Tally) -> Ints:
     return tally.draws[rows, merit.sum(axis=2).argmax(axis=1)]  # type: ignore[no-any-return]
 
 
-def _edges(design: Design, tally: Tally, log_odds: Floats) -> Findings:
-    """Each candidate's probability, Bayes factor, sign and delay."""
-    targets, count = log_odds.shape
-    probability = np.where(log_odds > REQUIRED / 2, 1, tally.owner[:, :count].clip(0, 1))
-    held = probability.clip(1e-12, _SURE)
-    factor = np.where(log_odds > -np.inf, held / (1 - held) / np.exp(log_odds.clip(-20, 0)), 1)
-
-    def by_owner(side: int, values: Floats, bins: Ints | int = 0, size: int = 1) -> Floats:
-        owners = design.owners[:, side] % (count + 1) + np.arange(targets)[:, None] * (count + 1)
-        cells = (owners * size + bins).ravel()
-        totals = np.bincount(cells, values.ravel(), targets * (count + 1) * size)
-        return totals.reshape(targets, count + 1, size)[:, :count].astype(np.float64)
-
-    chances, effects = (of.reshape(targets, 2, -1).sum(axis=1) for of in (tally.term, tally.effect))
-    lags = int(design.delays.max()) + 1
-    delays = by_owner(0, chances, design.delays, lags) + by_owner(1, chances, design.delays, lags)
-    alone, effect = (
-        by_owner(0, of * (design.owners[:, 1] < 0))[..., 0] for of in (chances, effects)
+def _summaries(
+    this: Round,
+    matrix: DesignMatrix,
+    probability: Floats,
+    chances: Floats,
+    moments: Floats,
+    noise: Floats,
+) -> Summaries:
+    lags = int(matrix.delay.max()) + 1
+    delays = matrix.summed(chances, matrix.source, matrix.delay, lags)
+    delays += matrix.summed(chances, matrix.partner, matrix.delay, lags)
+    lone = np.where(matrix.partner == NOBODY, matrix.source, NOBODY)
+    alone, first, second = (
+        matrix.summed(values, lone)[..., 0]
+        for values in (chances, moments[:, 0] * matrix.scale, moments[:, 1] * matrix.scale**2)
     )
-    return {
-        "probability": probability,
-        "factor": factor,
-        # What stands for the factors of the candidates that screening left out.
-        "rest": np.minimum(np.sort(factor)[:, count // 4], 1),
-        # A regulator that acts only through a product has no one sign.
-        "sign": (np.sign(effect) * (alone > probability / 4)).astype(np.int8),
-        "delay": delays.argmax(axis=2).astype(np.int16),
-    }
-
-
-def _uses(design: Design, tally: Tally, candidates: Ints, steps: Ints, ends: int) -> Findings:
-    """How much each sort of term was used, for the next round's beliefs."""
-    targets, count = candidates.shape
-    by_width = tally.term.reshape(targets, 2, -1)
-    terms = {name: by_width[..., block] for name, block in design.blocks.items()}
-    by_form = terms["regulators"].reshape(targets, 2, count, -1)
-    by_end = np.zeros((targets, ends))
-    np.add.at(by_end, (np.arange(targets)[:, None], steps % ends), terms["steps"][:, 0])
-    merit = by_form.sum(axis=1)
-    merit[..., 0] += _WORTH_KEEPING  # Without evidence for another form, the plain last value.
-    return {
-        "best_form": merit.argmax(axis=2).astype(np.int16),
-        "forms": by_form.sum(axis=2),
-        "step_ends": by_end,
-        "clock": terms["clock"].sum(axis=1),
-        "own_past": terms["own_past"].sum(axis=(1, 2)),
-    }
+    # A regulator that acts only through a product has no one sign or effect.
+    share = np.where(alone > probability / 4, alone, np.nan)
+    blocks = zip(this.families, matrix.blocks, strict=True)
+    unrecorded = np.r_[*(block for family, block in blocks if family.unrecorded)]
+    return Summaries(
+        sign=np.sign(np.nan_to_num(first / share)).astype(np.int8),
+        delay=delays.argmax(axis=2).astype(np.int16),
+        # A source's terms add up where it has several at once.
+        effect=first / np.minimum(share, probability + 1e-300),
+        effect_error=np.sqrt(np.maximum(second / share - (first / share) ** 2, 0)),
+        unrecorded=chances[:, unrecorded].sum(axis=1),
+        drawn_noise=noise,
+    )

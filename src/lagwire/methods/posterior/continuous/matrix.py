@@ -1,0 +1,65 @@
+"""The design matrix of a chunk of targets, and sums of its terms by source."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lagwire.arrays import Floats, Ints
+from lagwire.core.fit import NOBODY
+from lagwire.methods.posterior.continuous.chunk import Chunk
+from lagwire.methods.posterior.continuous.families.base import Family
+from lagwire.methods.posterior.gibbs import Prior
+
+
+class DesignMatrix:
+    """The families' offers side by side, after a first column that is left for the target.
+
+    Attributes
+    ----------
+    columns
+        Targets x rows x columns.
+    blocks
+        Each family's columns.
+    source, partner, delay, scale
+        Targets x columns, as in `Offer`.
+    """
+
+    def __init__(self, families: Sequence[Family], chunk: Chunk) -> None:
+        self.chunk = chunk
+        self.offers = [family.offer(chunk) for family in families]
+        stops = np.cumsum([1, *(offer.columns.shape[-1] for offer in self.offers)])
+        self.blocks = list(map(slice, stops, stops[1:]))
+        targets, rows = chunk.filters.fixed.shape[:2]
+        self.columns = np.empty((targets, rows, stops[-1]), dtype=np.float32)
+        self.columns[..., 0] = 1
+        self.odds, self.scale = np.zeros((targets, 2, stops[-1])), np.ones((targets, stops[-1]))
+        labels = np.zeros((5, targets, stops[-1]), dtype=np.int64)
+        self.source, self.partner, self.shape, self.partner_shape, self.delay = labels
+        labels[:2] = NOBODY
+        for offer, block in zip(self.offers, self.blocks, strict=True):
+            self.columns[..., block], self.odds[..., block] = offer.columns, offer.odds
+            self.source[:, block], self.partner[:, block] = offer.source, offer.partner
+            self.shape[:, block], self.partner_shape[:, block] = offer.shape, offer.partner_shape
+            self.delay[:, block], self.scale[:, block] = offer.delay, offer.scale
+
+    def priors(self, log_odds: Floats, most: int) -> list[Prior]:
+        """The search's prior for each target, from its candidates' odds, with `most` regulators."""
+        targets, count = log_odds.shape
+        with np.errstate(divide="ignore"):
+            terms = np.log(self.odds).reshape(targets, -1)
+        owners = np.tile(np.stack([self.source, self.partner], axis=1) % (count + 1), 2)
+        first_use = np.column_stack([log_odds, np.zeros(targets)])
+        further = self.chunk.prepared.settings.hyper.further_term_odds
+        further_use = np.append(np.full(count, np.log(further)), 0)
+        return [
+            Prior(*own, further_use, most) for own in zip(owners, terms, first_use, strict=True)
+        ]
+
+    def summed(self, values: Floats, owners: Ints, bins: Ints | int = 0, size: int = 1) -> Floats:
+        """Targets x candidates x bins: the sums of the columns' values."""
+        targets, count = self.chunk.candidates.shape
+        cells = (owners % (count + 1) + np.arange(targets)[:, None] * (count + 1)) * size + bins
+        totals = np.bincount(cells.ravel(), values.ravel(), targets * (count + 1) * size)
+        return totals.reshape(targets, count + 1, size)[:, :count].astype(np.float64)
