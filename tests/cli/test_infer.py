@@ -22,7 +22,7 @@ def edges(done):
 
 def test_edges_go_to_standard_output_and_notes_to_standard_error(cli):
     done = cli("infer", "data.tsv")
-    assert done.stdout.startswith("source\ttarget\tscore\tselected\tsign\tlag\n")
+    assert done.stdout.startswith("source\ttarget\tscore\tselected\tsign\tlag\tundirected\t")
     assert edges(done) == {("lacI", "tetR"), ("tetR", "cI"), ("cI", "lacI")}
     assert "3 variables" in done.stderr
 

@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lagwire.core.network import once_each
 from lagwire.figures.layout import arrange
 from lagwire.figures.routes import extent, routes, sample
-from lagwire.figures.strongest import once_each, strongest
+from lagwire.figures.strongest import strongest
 from lagwire.figures.words import shortened
 from tests.figures.networks import planted
 

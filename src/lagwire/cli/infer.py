@@ -68,10 +68,12 @@ def command_for(arguments: Sequence[str]) -> Callable[..., None]:
             network = lagwire.stability(network, resamples=stability, jobs=options.get("jobs"))
         if rules:
             network = lagwire.fit_rules(network)
-        say(f"{chosen.name} selects {counted(len(network.selected), 'edge')}.")
+        pairs = len(network.undirected)
+        besides = f", and finds {counted(pairs, 'pair')} with no direction" if pairs else ""
+        say(f"{chosen.name} selects {counted(len(network.selected), 'edge')}{besides}.")
         if output:
             write_outputs(network, output)
         else:
-            print_table(network.selected)
+            print_table(network.findings if pairs else network.selected)
 
     return with_options(infer, own, *DATA_OPTIONS)

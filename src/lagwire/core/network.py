@@ -7,8 +7,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
+from lagwire.arrays import Ints
 from lagwire.core.fit import ContinuousModel
 from lagwire.core.model import BooleanModel
 from lagwire.core.series import TimeSeries
@@ -112,6 +114,25 @@ class Network:
         """The edges that the method stands by."""
         return self.edges[self.edges["selected"]].reset_index(drop=True)
 
+    @property
+    def undirected(self) -> pd.DataFrame:
+        """Pairs that are linked, with no way to tell which drives: one row each, none selected.
+
+        Here `score` is the probability of a link either way.
+        """
+        if "undirected" not in self.edges:
+            return self.edges[:0]
+        edges = self.edges[self.edges["undirected"]]
+        either = edges.groupby(_pairs(edges))["score"].transform("sum").clip(upper=1)
+        pairs = once_each(edges.assign(score=either), directed=False)
+        return pairs.sort_values("score", ascending=False, kind="stable").reset_index(drop=True)
+
+    @property
+    def findings(self) -> pd.DataFrame:
+        """The selected edges, then the `undirected` pairs. What has no direction comes once."""
+        selected = once_each(self.selected, directed=self.directed)
+        return pd.concat([selected, self.undirected], ignore_index=True)
+
     def adjacency(self, column: str = "score", *, selected_only: bool = False) -> pd.DataFrame:
         """One column of the edge table as a matrix: sources in rows, and 0 for no edge."""
         if column not in (numeric := self.edges.select_dtypes(["number", "bool"]).columns):
@@ -155,6 +176,18 @@ class Network:
             f"<Network by {self.provenance.method}: {counted(len(self.variables), 'variable')}, "
             f"{counted(int(self.edges['selected'].sum()), 'selected edge')}>"
         )
+
+
+def once_each(edges: pd.DataFrame, *, directed: bool) -> pd.DataFrame:
+    """The edges, without the second order of a pair that has no direction."""
+    return edges if directed else edges[~pd.Index(_pairs(edges)).duplicated()]
+
+
+def _pairs(edges: pd.DataFrame) -> Ints:
+    """A number for each edge that its reverse shares."""
+    ends, names = pd.factorize(pd.concat([edges["source"], edges["target"]]))
+    ends = ends.reshape(2, -1)
+    return np.asarray(ends.min(axis=0) * len(names) + ends.max(axis=0))
 
 
 def require_network(given: object) -> None:

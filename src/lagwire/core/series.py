@@ -160,6 +160,13 @@ class TimeSeries:
         """For each row, how many rows of its series come before it."""
         return np.concatenate([np.arange(length) for length in self.lengths])
 
+    @cached_property
+    def since_start(self) -> Floats:
+        """For each row, the time since its series began."""
+        return np.asarray(
+            self.times - self.times[np.arange(len(self.times)) - self.position_of_row]
+        )
+
     def pairs(self, lag: int = 1) -> tuple[Ints, Ints]:
         """The earlier and the later row of every pair `lag` rows apart within one series."""
         later = np.flatnonzero(self.position_of_row >= lag)

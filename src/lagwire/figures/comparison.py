@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lagwire.core.network import Network, require_network
+from lagwire.core.network import Network, once_each, require_network
 from lagwire.errors import InputError, listing
 from lagwire.figures import style
 from lagwire.figures.canvas import Stroke, canvas, draw_boxes
 from lagwire.figures.layout import arrange
 from lagwire.figures.palette import BLUE, GREY, INK, PURPLE, VERMILION
 from lagwire.figures.routes import routes, sample, sign_key
-from lagwire.figures.strongest import Size, omissions, once_each, strongest
+from lagwire.figures.strongest import Size, omissions, strongest
 
 # The colour, dashes and width of each verdict.
 LOOKS = {

@@ -12,7 +12,7 @@ from lagwire.figures.canvas import Stroke, canvas, signed
 from lagwire.figures.layout import FONT_SIZE, Boxes, text_width
 from lagwire.figures.palette import GREY, INK
 from lagwire.figures.routes import Route, routes, sample
-from lagwire.figures.strongest import Size, omissions, once_each, strongest
+from lagwire.figures.strongest import Size, omissions, strongest
 from lagwire.figures.words import derived, shortened
 
 DOT = 3.5
@@ -33,7 +33,7 @@ def distance_map(result: Network, *, most_variables: Size = 120) -> Figure:
     require_network(result)
     method, directed = result.provenance.method, result.directed
     places = derived(result, "map", "mider, emc or cmc")
-    selected = once_each(result.selected, directed=directed)
+    selected = result.findings
     mapped = selected[selected[["source", "target"]].isin(places.index).all(axis=1)]
     names, edges = strongest(mapped, most_variables)
     if len(places) <= most_variables or not names:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Floats, Ints
+from lagwire.arrays import Flags, Floats, Ints
 from lagwire.figures.layout import Boxes
 
 # How far the middle of a line may swing to one side, in points.
@@ -55,7 +55,8 @@ def routes(
     swings: dict[tuple[int, int], float] = {}
     docked: list[list[Floats]] = [[] for _ in boxes.names]
     found = []
-    for (a, b), chosen, sign, width in zip(ends, selected, edges["sign"], widths, strict=True):
+    looks = zip(edges["sign"], widths, has_direction(edges, directed), strict=True)
+    for (a, b), chosen, (sign, width, is_arrow) in zip(ends, selected, looks, strict=True):
         if a == b:
             curve = _loop(
                 boxes, a, [x + y - a for x, y, firm in drawn if firm and (x == a) != (y == a)]
@@ -70,8 +71,13 @@ def routes(
             swings[a, b], curve = _clearest(boxes, a, b, free, docked)
         docked[a].append(curve[0])
         docked[b].append(curve[3])
-        found.append(tipped(curve, sign, width, directed=directed))
+        found.append(tipped(curve, sign, width, directed=is_arrow))
     return found
+
+
+def has_direction(edges: pd.DataFrame, directed: bool) -> Flags:
+    """Even a method that gives directions may leave some pairs without one."""
+    return np.asarray(directed & ~np.asarray(edges.get("undirected", np.zeros(len(edges))), bool))
 
 
 def tipped(curve: Floats, sign: int, width: float, *, directed: bool) -> Route:
@@ -95,9 +101,10 @@ def sample(sign: int, width: float = 1.4, *, directed: bool) -> Route:
 def sign_key(edges: pd.DataFrame, *, directed: bool) -> list[tuple[int, str, Route]]:
     """Each sign that these edges have, with its meaning and a sample."""
     return [
-        (sign, meaning, sample(sign, directed=directed))
-        for sign, meaning in MEANINGS[directed].items()
-        if (edges["sign"] == sign).any()
+        (sign, meaning, sample(sign, directed=is_arrow))
+        for is_arrow, meanings in MEANINGS.items()
+        for sign, meaning in meanings.items()
+        if (edges["sign"][has_direction(edges, directed) == is_arrow] == sign).any()
     ]
 
 

@@ -17,14 +17,6 @@ EDGES_PER_VARIABLE = 3
 MOST_NAMED = 60
 
 
-def once_each(edges: pd.DataFrame, *, directed: bool) -> pd.DataFrame:
-    """The edges, without the second order of a pair that has no direction."""
-    if directed:
-        return edges
-    ends = pd.factorize(pd.concat([edges["source"], edges["target"]]))[0].reshape(2, -1)
-    return edges[~pd.DataFrame(np.sort(ends, axis=0).T).duplicated().to_numpy()]
-
-
 def strongest(
     edges: pd.DataFrame, most_variables: int, most_edges: int | None = None
 ) -> tuple[list[str], pd.DataFrame]:
@@ -46,7 +38,7 @@ def featured(network: Network, named: Names | None, most: int) -> tuple[list[str
         if len(network.data.columns(named)) > MOST_NAMED:
             raise InputError(f"{len(named):,} variables do not fit. Name {MOST_NAMED} at most.")
         return named, ""
-    edges = pd.concat([network.selected, network.edges[: most**2]])
+    edges = pd.concat([network.findings, network.edges[: most**2]])
     ranked = [*edges[["source", "target"]].to_numpy().ravel(), *network.variables]
     best = set(list(dict.fromkeys(ranked))[:most])
     names = [name for name in network.variables if name in best]

@@ -10,7 +10,7 @@ from lagwire.figures import style
 from lagwire.figures.canvas import canvas, draw_boxes, signed
 from lagwire.figures.layout import arrange
 from lagwire.figures.routes import routes
-from lagwire.figures.strongest import Size, omissions, once_each, strongest, widths
+from lagwire.figures.strongest import Size, omissions, strongest, widths
 from lagwire.figures.words import score_name
 
 # Up to this many variables, those with no edge are drawn too.
@@ -30,7 +30,7 @@ def network(result: Network, *, most_variables: Size = 120) -> Figure:
     """
     require_network(result)
     directed = result.directed
-    selected = once_each(result.selected, directed=directed)
+    selected = result.findings
     names, edges = strongest(selected, most_variables)
     if len(result.variables) <= min(FEW, most_variables):
         names = list(result.variables)
@@ -43,7 +43,11 @@ def network(result: Network, *, most_variables: Size = 120) -> Figure:
         caption += omissions(names, len(edges), result.variables, len(selected))
     else:
         caption = " ".join(result.notes)
-    title = f"{counted(len(selected), 'edge')} selected by {result.provenance.method}"
+    title = (
+        f"{counted(int(selected['selected'].sum()), 'edge')} selected by {result.provenance.method}"
+    )
+    if pairs := len(result.undirected):
+        title += f", and {counted(pairs, 'pair')} with no direction"
     sheet, axes = canvas(boxes, strokes, key, title, caption)
     draw_boxes(axes, boxes)
     return sheet

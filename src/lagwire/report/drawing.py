@@ -10,7 +10,7 @@ from lagwire.arrays import Floats
 from lagwire.core.network import Network
 from lagwire.figures.layout import FONT_SIZE, arrange
 from lagwire.figures.routes import Route, extent, routes, sample, sign_key
-from lagwire.figures.strongest import omissions, once_each, strongest, widths
+from lagwire.figures.strongest import omissions, strongest, widths
 from lagwire.figures.words import shortened
 
 ALL_DRAWN_UP_TO = 120
@@ -22,14 +22,14 @@ SMALLEST_VIEW = np.array([440, 320])
 
 def drawing(network: Network, listed: pd.DataFrame) -> dict[str, Any]:
     """Lay out the selected edges, and route the runners-up too, for the slider to show."""
-    directed, selected = network.directed, once_each(network.selected, directed=network.directed)
+    directed, selected = network.directed, network.findings
     if len(network.variables) <= ALL_DRAWN_UP_TO:
         names, edges = list(network.variables), listed[:MOST_EDGES]
     else:
         linked = len({*selected["source"], *selected["target"]})
         most = min(max(linked, FEWEST_VARIABLES), MOST_VARIABLES)
         names, edges = strongest(listed, most, MOST_EDGES)
-    firm = edges[edges["selected"]]
+    firm = edges[edges.index < len(selected)]
     boxes = arrange(names, firm)
     # Spare room in the frame goes between the boxes, where the runners-up need it.
     spare = (SMALLEST_VIEW / extent(boxes, [], margin=40)[1]).min()
@@ -51,8 +51,8 @@ def drawing(network: Network, listed: pd.DataFrame) -> dict[str, Any]:
             for name, (x, y), (across, down) in places
         ],
         "edges": [
-            {"row": edge.Index, "sign": edge.sign, "selected": edge.selected, "line": _line(path)}
-            for edge, path in zip(edges.itertuples(), paths, strict=True)
+            {"row": row, "sign": sign, "selected": row < len(selected), "line": _line(path)}
+            for row, sign, path in zip(edges.index, edges["sign"], paths, strict=True)
         ],
         "key": [*key, ("sign0 candidate", "not selected", _line(sample(0, directed=False)))],
         "omissions": omissions(names, len(firm), network.variables, len(selected), "selected edge"),

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lagwire.core.network import Network
+from lagwire.core.network import Network, once_each
 from lagwire.core.rules import text
 from lagwire.core.series import TimeSeries
-from lagwire.figures.routes import MEANINGS
-from lagwire.figures.strongest import once_each
+from lagwire.figures.routes import MEANINGS, has_direction
 from lagwire.figures.words import gives_probabilities, score_name, shortened, time_label
 
 MOST_EDGES = 20_000
@@ -23,10 +22,11 @@ MISSING = 255
 
 
 def listed_edges(network: Network) -> tuple[pd.DataFrame, int]:
-    """The edges to embed, the selected ones first, and how many there were to choose from."""
+    """The edges to embed, the findings first, and how many there were to choose from."""
     edges = once_each(network.edges, directed=network.directed)
-    first = np.argsort(~edges["selected"].to_numpy(), kind="stable")[:MOST_EDGES]
-    return edges.iloc[first].reset_index(drop=True), len(edges)
+    others = edges[~edges["selected"] & has_direction(edges, True)]
+    listed = pd.concat([findings := network.findings, others[:MOST_EDGES]], ignore_index=True)
+    return listed[:MOST_EDGES], len(findings) + len(others)
 
 
 def data(network: Network, edges: pd.DataFrame, ranked: int) -> dict[str, Any]:
@@ -42,7 +42,7 @@ def data(network: Network, edges: pd.DataFrame, ranked: int) -> dict[str, Any]:
         "directed": network.directed,
         "probabilities": gives_probabilities(network),
         "scoreName": score_name(network),
-        "meanings": MEANINGS[network.directed],
+        "meanings": {"directed": MEANINGS[True], "undirected": MEANINGS[False]},
         "groups": [columns(group).tolist() for group in network.details.groups],
         "edges": {"columns": _columns(numbered), "ranked": ranked},
         "rules": _rules(network),

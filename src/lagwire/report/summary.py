@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from lagwire.core.network import Network
+from lagwire.core.network import Network, once_each
 from lagwire.errors import counted, listing, with_flags
-from lagwire.figures.strongest import once_each
 from lagwire.figures.words import gives_probabilities
 from lagwire.report.reproduce import without_folders
 
@@ -32,6 +31,9 @@ def findings(network: Network) -> list[str]:
     """The verdict, then the sentences that fill it out."""
     method, variables = network.provenance.method, counted(len(network.variables), "variable")
     edges = once_each(network.selected, directed=network.directed)
+    pairs = f"{counted(len(network.undirected), 'linked pair')} with no way to tell which drives"
+    if edges.empty and len(network.undirected):
+        return [f"The method {method} finds {pairs}, among {variables}.", _size(network)]
     if edges.empty:
         return [
             f"The method {method} finds no edge among the {variables}.",
@@ -43,6 +45,7 @@ def findings(network: Network) -> list[str]:
     sentences = [
         f"The method {method} finds {found}.",
         _certainty(network, edges),
+        f"It also finds {pairs}." if len(network.undirected) else "",
         f"Of the edges, {loops:,} {'join' if loops > 1 else 'joins'} a variable to itself."
         if loops
         else "",

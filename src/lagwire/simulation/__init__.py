@@ -2,11 +2,12 @@
 
 from lagwire.simulation.boolean import and_or, barabasi_albert, boolean
 from lagwire.simulation.common import Simulation
+from lagwire.simulation.cultures import cultures
 from lagwire.simulation.genes import kinetics
 from lagwire.simulation.processes import linear, lorenz96, reactions
 
 # Each is a kind of `lagwire simulate`.
-SIMULATORS = (barabasi_albert, and_or, boolean, kinetics, reactions, linear, lorenz96)
+SIMULATORS = (barabasi_albert, and_or, boolean, kinetics, cultures, reactions, linear, lorenz96)
 
 __all__ = [
     "SIMULATORS",
@@ -14,6 +15,7 @@ __all__ = [
     "and_or",
     "barabasi_albert",
     "boolean",
+    "cultures",
     "kinetics",
     "linear",
     "lorenz96",

@@ -79,6 +79,7 @@ def _infer(job: Job, settings: Settings, prior: pd.DataFrame | None) -> Network:
         found = (estimate_binary if job.data.is_binary else estimate_continuous)(problem)
         groups = find_groups(job.data, problem.collinear, found.edges)
     why_empty = give_verdict(job, groups)
+    why_empty = found.why_empty or why_empty
     model, about_rules = rules.fit(problem, found.edges)
     details = {**found.details, "groups": groups, **about_rules}
     return job.network(

@@ -12,6 +12,8 @@ from lagwire.errors import InputError, listing
 
 # Log odds that no evidence outweighs. Infinity would not survive the search's sums.
 REQUIRED = 1e6
+# Where weights multiply, a required edge has this one.
+MOST_LOG_WEIGHT = 10
 _WORDS = {"required": np.inf, "forbidden": 0.0}
 
 
@@ -41,6 +43,15 @@ class Knowledge:
         weights[rows, self.edge_sources[edges]] = self.edge_log_weights[edges]
         weights[~allowed_sources(targets, self.candidates, self_edges=self_edges)] = -np.inf
         return weights
+
+    def weights(self, sources: Ints, targets: Ints) -> Floats:
+        """What multiplies the prior odds of each of these edges. The two arrays broadcast."""
+        size = len(self.candidates)
+        listed = pd.Series(self.edge_log_weights, self.edge_sources * size + self.edge_targets)
+        keys = sources * size + targets
+        logs = listed.reindex(keys.ravel(), fill_value=0).to_numpy().reshape(keys.shape)
+        is_possible = self.candidates[sources] & np.isin(targets, self.targets)
+        return np.asarray(np.exp(logs.clip(max=MOST_LOG_WEIGHT)) * is_possible)
 
     @property
     def most_required(self) -> int:

@@ -37,3 +37,4 @@ class Estimate:
     edges: list[Links] = field(default_factory=list)
     details: dict[str, Any] = field(default_factory=dict)
     fit: ContinuousModel | None = None
+    why_empty: str = ""

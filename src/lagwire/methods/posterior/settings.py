@@ -18,6 +18,7 @@ class Hyperparameters:
     outlier_deviations: float = 3.0
     noise_level_offset: float = 0.3
     denoise: bool = True
+    baseline_concordance: float = 0.5
     # The prior precisions of a coefficient, wide and narrow, in units of the noise.
     slab_precisions: tuple[float, float] = (0.5, 15.0)
 
@@ -52,6 +53,29 @@ class Hyperparameters:
     hub_evidence_weight: float = 0.7
     hub_discount: float = 0.5
     calibration_exponent: float = 0.75
+
+    # A model that holds has at least this share of its edges recur. The odds that it holds.
+    least_recurrence: float = 0.2
+    model_odds: float = 1000.0
+
+    # Fast effects. Each of these four is where a Hill curve, that steep, reaches a half.
+    # The held-out correlation of the residuals, for fast effects to be at work, and widespread.
+    fast_residual: tuple[float, int] = (0.05, 4)
+    widespread_residual: tuple[float, int] = (0.07, 6)
+    # The correlation of successive changes, for the sampling to resolve the dynamics.
+    resolved_smoothness: tuple[float, int] = (0.5, 8)
+    # The deconfounded correlation of two variables, for them to be linked. It is never under so
+    # many of its standard errors.
+    linked_correlation: tuple[float, int] = (0.4, 6)
+    linked_errors: float = 3.0
+    # How often a target hears its fellow targets' regulators.
+    regulon_passes: int = 2
+    # The log odds of a direction per standard error of lead, and the most errors that count.
+    lead_weight: float = 0.3
+    most_lead: float = 4.0
+    # Added to each direction's probability from the other evidence, before the two are compared.
+    direction_pseudocount: float = 0.3
+    sure_direction: float = 0.8
 
     # 0/1 data: the odds of one more regulator, the target's own weight beside all other sources',
     # and a lag's weight beside the next shorter one's.
@@ -95,6 +119,11 @@ class Budget:
     chunk_cells: int = 3_000_000
     # The draws that the fitted model keeps of each target.
     draws: int = 20
+    # The targets on which the halves of the data are compared, and the sweeps for each half.
+    tested_targets: int = 400
+    half_sweeps: int = 10
+    # The closest same-time partners that are weighed against each other.
+    neighbours: int = 32
 
     # 0/1 data: chains and their rounds, for ordinary data and for those that would take longer
     # than so many seconds.

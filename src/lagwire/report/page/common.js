@@ -26,6 +26,10 @@ function rowsOf(columns) {
 const edges = rowsOf(data.edges.columns);
 const rules = data.rules ? rowsOf(data.rules) : [];
 
+const hasDirection = (edge) => data.directed && !edge.undirected;
+const meaning = (edge) => data.meanings[hasDirection(edge) ? "directed" : "undirected"][edge.sign];
+const isFinding = (edge) => edge.selected || edge.undirected;
+
 const whole = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const heading = (column) =>

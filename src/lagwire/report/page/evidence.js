@@ -2,12 +2,13 @@
 const ownColumns = Object.keys(data.edges.columns).slice(6);
 let stretch = 0;
 
-function edgeTitle({ source, target, sign }) {
-  if (!data.directed) {
-    return `${names[source]} and ${names[target]} ${sign ? data.meanings[sign] : "are linked"}`;
+function edgeTitle(edge) {
+  const { source, target, sign } = edge;
+  if (!hasDirection(edge)) {
+    return `${names[source]} and ${names[target]} ${sign ? meaning(edge) : "are linked"}`;
   }
   const object = source === target ? "itself" : names[target];
-  return `${names[source]} ${sign ? data.meanings[sign] : "drives"} ${object}`;
+  return `${names[source]} ${sign ? meaning(edge) : "drives"} ${object}`;
 }
 
 function facts(edge) {
@@ -68,7 +69,7 @@ function showEvidence(edge) {
       : "";
   const caption = `This pair alone: other variables may blur it, or explain it.${cut}`;
   const parts = [
-    html("h3", {}, edgeTitle(edge) + (edge.selected ? "" : "?")),
+    html("h3", {}, edgeTitle(edge) + (isFinding(edge) ? "" : "?")),
     facts(edge),
     lookalikes(edge),
     overTime(edge),

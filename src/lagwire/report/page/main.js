@@ -23,7 +23,7 @@ const edgeTable = new Table(
   [
     nameColumn(data.directed ? "Source" : "Variable", "source"),
     nameColumn(data.directed ? "Target" : "Partner", "target"),
-    { title: "Sign", value: (edge) => data.meanings[edge.sign] },
+    { title: "Sign", value: meaning },
     {
       title: heading(data.scoreName),
       value: (edge) => edge.score,
@@ -70,8 +70,10 @@ function statusText(listed, found) {
   if (found?.size === 0) return "No variable has that name.";
   const undrawn = listed.filter((edge) => !drawing.lines.has(edge)).length;
   const kind = threshold === null ? "selected edge" : "edge";
+  const pairs = listed.filter((edge) => edge.undirected).length;
   return [
-    counted(listed.length, kind),
+    counted(listed.length - pairs, kind),
+    pairs ? ` and ${counted(pairs, "pair")} with no direction` : "",
     threshold === null ? "" : ` with a ${data.scoreName} of ${plain(threshold, 4)} or more`,
     found
       ? ` at ${found.size > 1 ? counted(found.size, "variable") : clipped(names[[...found][0]])}`
@@ -83,7 +85,7 @@ function statusText(listed, found) {
 function update() {
   const found = matches();
   const passing = edges.filter((edge) =>
-    threshold === null ? edge.selected : edge.score >= threshold,
+    threshold === null ? isFinding(edge) : edge.score >= threshold,
   );
   const listed = passing.filter(
     (edge) => !found || found.has(edge.source) || found.has(edge.target),

@@ -1,9 +1,10 @@
 """The basis functions through which a continuous regulator may act."""
 
 from collections.abc import Sequence
-from typing import TypeVar, cast
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import Basis, BasisScaling
@@ -66,11 +67,17 @@ class Expansion:
 
 def hill(level: Level, basis: Basis) -> Level:
     """The basis function's response to a level from 0 to 1, as a new array."""
-    if basis.curve is None:
-        return level.copy()
-    response = (level.clip(0) / basis.curve[0]) ** basis.curve[1]
-    response /= 1 + response
-    return cast("Level", response)
+    return (
+        level.copy()
+        if basis.curve is None
+        else saturation(level, basis.curve).astype(level.dtype, copy=False)
+    )
+
+
+def saturation(level: ArrayLike, curve: tuple[float, int]) -> Floats:
+    """A Hill curve with this half-way point and steepness."""
+    response = (np.maximum(level, 0) / curve[0]) ** curve[1]
+    return np.asarray(response / (1 + response))
 
 
 @kernel

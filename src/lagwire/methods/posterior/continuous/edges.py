@@ -1,54 +1,112 @@
-"""The edges that `posterior` finds in continuous data."""
+"""The edges of continuous data: each kind of evidence, as far as it holds."""
+
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Floats, Ints
+from lagwire.arrays import Flags, Floats, Ints
 from lagwire.engine.links import Links, links
+from lagwire.methods.posterior.continuous.delayed import delayed_evidence
+from lagwire.methods.posterior.continuous.evidence import Evidence
+from lagwire.methods.posterior.continuous.fast import FastEffects
+from lagwire.methods.posterior.continuous.record import note_record, validation
+from lagwire.methods.posterior.continuous.regime import Regime
 from lagwire.methods.posterior.continuous.rounds import Regressions, regress
+from lagwire.methods.posterior.knowledge import REQUIRED
 from lagwire.methods.posterior.problem import Estimate, Problem
+
+# The half-width of a 90% interval, in standard errors.
+_INTERVAL = 1.645
+_NEGLIGIBLE = 1e-3
 
 
 def estimate_continuous(problem: Problem) -> Estimate:
-    """Each edge's probability, sign and delay, and what was learnt about each target."""
-    found, targets = regress(problem), problem.knowledge.targets
-    chunks = np.array_split(np.arange(len(targets)), len(targets) // 64 + 1)
+    return weigh_evidence(problem, regress(problem))
+
+
+def weigh_evidence(problem: Problem, found: Regressions) -> Estimate:
+    targets, regime = problem.knowledge.targets, Regime.learn(found)
+    fast = FastEffects.find(problem, found) if regime.fast_weight > _NEGLIGIBLE else None
+    edges = []
+    for rows in np.array_split(np.arange(len(targets)), len(targets) // 64 + 1):
+        evidence = delayed_evidence(found, rows).weighted(regime.trust)
+        is_unsure = np.zeros(evidence.probability.shape, dtype=np.bool_)
+        if fast:
+            evidence, is_unsure = _with_fast(evidence, fast, regime, rows)
+        edges.append(_links(problem, targets[rows], evidence, is_unsure))
+    _pair_up(edges, len(problem.job.data.variables))
     learnt = {
         "target": problem.job.names(targets),
         "memory": found.fits.noise[:, 0],
         "reading_noise": found.fits.noise[:, 1],
         "hidden_inputs": found.summaries.unrecorded.round(2),
     }
-    edges = [_links(problem, found, rows) for rows in chunks]
-    return Estimate(edges, {"targets": pd.DataFrame(learnt)}, found.model)
+    details = {"targets": pd.DataFrame(learnt), "validation": validation(found, regime, fast)}
+    why_empty = note_record(problem.job, found, regime, fast, edges)
+    return Estimate(edges, details, found.model, why_empty)
 
 
-def _links(problem: Problem, found: Regressions, rows: Ints) -> Links:
-    targets, collinear = problem.knowledge.targets[rows], problem.collinear
-    fits, summaries = found.fits.of(rows), found.summaries.of(rows)
-    # A candidate that screening left out is ranked by its prior, under the usual evidence.
-    odds = fits.rest[:, None] * found.hubs.odds()
-    score = odds / (1 + odds)
-    sign, delay = np.zeros(score.shape, dtype=np.int8), np.ones(score.shape, dtype=np.int16)
-    for whole, own in ((score, fits.probability), (sign, summaries.sign), (delay, summaries.delay)):
-        np.put_along_axis(whole, fits.candidates, own, axis=1)
+def _with_fast(
+    delayed: Evidence, fast: FastEffects, regime: Regime, rows: Ints
+) -> tuple[Evidence, Flags]:
+    """Both kinds of evidence, and which pairs are linked in a direction that is open."""
+    same_time, together, forward = fast.evidence(rows)
+    # A delayed term that may be a stand-in counts as often as such terms recur, and only if its
+    # source goes with the target at the same time too.
+    suspect = delayed.weighted(regime.suspect * regime.recurrence.rate * together)
+    either_way = same_time.weighted(regime.fast_weight) | suspect
+    linked = replace(same_time, probability=either_way.probability)
+    sound = delayed.weighted(1 - regime.suspect)
+    either = sound | linked.weighted(forward)
+    # A direction that is only a little likelier than its reverse makes no arrow.
+    is_open = (forward < fast.same.hyper.sure_direction) & (sound.probability <= 0.5)
+    under_half = np.interp(either.probability, (0, 0.45, 1), (0, 0.45, 0.5))
+    probability = np.where(is_open, under_half, either.probability)
+    return replace(either, probability=probability), (linked.probability > 0.5) & (forward < 1)
+
+
+def _links(problem: Problem, targets: Ints, evidence: Evidence, is_unsure: Flags) -> Links:
+    collinear, known = problem.collinear, problem.knowledge.log_weights(targets)
     # Freshly compiled and cached machine code can differ in the last bit.
-    score = collinear.shared(_calibrated(score, problem.settings.hyper.calibration_exponent)).round(
-        8
-    )
-    return links(
+    score = np.where(known == REQUIRED, 1, collinear.shared(evidence.probability).round(8))
+    found = links(
         targets,
-        problem.knowledge.log_weights(targets) > -np.inf,
+        known > -np.inf,
         score=score,
         selected=score > 0.5,
-        sign=sign[:, collinear.place] * collinear.orientation,
-        lag=delay[:, collinear.place],
+        lag=evidence.delay[:, collinear.place],
+        effect=evidence.effect[:, collinear.place] * collinear.orientation,
+        error=evidence.error[:, collinear.place],
+        undirected=is_unsure[:, collinear.place],
     )
+    effect, error, undirected = (found.pop(name) for name in ("effect", "error", "undirected"))
+    described = {
+        "effect": effect,
+        "effect_low": effect - _INTERVAL * error,
+        "effect_high": effect + _INTERVAL * error,
+        "sign_probability": _normal_cdf(np.abs(effect) / (error + 1e-12)),
+    }
+    found["sign"] = np.sign(np.nan_to_num(effect))
+    return found | {"undirected": undirected} | {k: v.round(3) for k, v in described.items()}
 
 
-def _calibrated(probability: Floats, exponent: float) -> Floats:
-    """Raise odds over 1 to a power: the model is never quite the truth."""
-    likely = probability > 0.5
-    chance, against = probability[likely] ** exponent, (1 - probability[likely]) ** exponent
-    probability[likely] = chance / (chance + against)
-    return probability
+def _normal_cdf(z: Floats) -> Floats:
+    """To three decimals, which spares every run the import of scipy.special."""
+    return np.asarray((1 + np.tanh(0.79788 * (z + 0.044715 * z**3))) / 2)
+
+
+def _pair_up(edges: list[Links], variables: int) -> None:
+    """Mark both rows of an undirected pair, and neither row of a pair that has an arrow."""
+
+    def pairs(part: Links) -> Ints:
+        ends = part["source"], part["target"]
+        return np.asarray(np.minimum(*ends) * variables + np.maximum(*ends))
+
+    unsure, arrows = (
+        np.concatenate([pairs(part)[part[column]] for part in edges])
+        for column in ("undirected", "selected")
+    )
+    undirected = np.setdiff1d(unsure, arrows)
+    for part in edges:
+        part["undirected"] = np.isin(pairs(part), undirected)

@@ -44,9 +44,9 @@ class Summaries(Rows):
     """What only the last round works out."""
 
     # Per candidate, given that it is a regulator.
-    sign: NDArray[np.int8]
     delay: NDArray[np.int16]
     effect: Floats
     effect_error: Floats
+    recurrence: Floats  # `Recurrence`'s counts
     unrecorded: Floats  # the expected number of terms that stand for something unrecorded
     drawn_noise: Floats  # per draw

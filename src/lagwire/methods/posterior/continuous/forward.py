@@ -44,7 +44,8 @@ def fitted_course(job: Job, network: Network, *, series: str | None = None) -> p
                 np.add.at(drive, (terms.draw, terms.target), terms.coefficient * values)
             level = decay * course.levels[row - 1] + (1 - decay) / (1 - memory) * drive
             course.levels[row] = np.where(is_free, level.clip(-_FARTHEST, _FARTHEST), measured[row])
-    values = (course.levels * model.spread + model.mean).swapaxes(0, 1).reshape(-1, len(memory))
+    levels = course.levels + (prepared.levels - prepared.standard)[rows, None]
+    values = (levels * model.spread + model.mean).swapaxes(0, 1).reshape(-1, len(memory))
     labels = [list(range(model.draws)), data.times[rows].tolist()]
     index = pd.MultiIndex.from_product(labels, names=["draw", "time"])
     return pd.DataFrame(values, index=index, columns=list(model.variables))[list(network.variables)]

@@ -8,8 +8,10 @@ import pandas as pd
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.core.fit import Basis
 from lagwire.core.series import TimeSeries
+from lagwire.methods.posterior.continuous.baselines import Baselines, find_baselines
 from lagwire.methods.posterior.continuous.basis import list_bases, smoothed
 from lagwire.methods.posterior.continuous.kalman import Readings
+from lagwire.methods.posterior.continuous.replication import first_half
 from lagwire.methods.posterior.settings import Settings
 
 
@@ -20,7 +22,8 @@ class Prepared:
     Attributes
     ----------
     standard
-        Rows x variables: the values less `mean` and over `spread`, with gaps interpolated.
+        Rows x variables: the values less `mean`, over `spread` and less the series' `baselines`,
+        with gaps interpolated.
     seen
         Rows x variables: where a variable was read and follows its own dynamics.
     zero
@@ -36,16 +39,17 @@ class Prepared:
     spread: Floats
     zero: Floats
     elapsed: Floats
+    baselines: Baselines
+    first_half: Flags
     bases: tuple[Basis, ...]
     settings: Settings
 
     @property
-    def since_start(self) -> Floats:
-        """Each row's time since its series began."""
-        data = self.timeline
-        return np.asarray(
-            data.times - data.times[np.arange(len(data.times)) - data.position_of_row]
-        )
+    def levels(self) -> Singles:
+        """`standard` with the series' baselines left in."""
+        if not self.baselines.parameters:
+            return self.standard
+        return (self.standard + self.baselines.at(self.timeline)).astype(np.float32)
 
     def readings(self, variables: Ints) -> Readings:
         seen, rows = self.seen[:, variables], np.arange(len(self.elapsed))
@@ -81,14 +85,24 @@ def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
     values /= spread
     elapsed = np.zeros(len(values))
     elapsed[data.pairs(1)[1]] = np.round(data.steps / data.step, 9).clip(1e-9)
+    seen = ~np.isnan(values) & ~data.held
+    standard = fill_gaps(values.astype(np.float32), data)
+    half = first_half(standard, data)
+    baselines = find_baselines(
+        standard, data, seen & ~data.is_input, settings.hyper.baseline_concordance
+    )
+    if baselines.parameters:
+        standard -= baselines.at(data)
     return Prepared(
         timeline=data.timeline(),
-        standard=fill_gaps(values.astype(np.float32), data),
-        seen=~np.isnan(values) & ~data.held,
+        standard=standard,
+        seen=seen,
         mean=np.where(data.constant, np.fmax.reduce(data.values), mean * size),
         spread=np.where(data.constant, 1, spread * size),
         zero=zero,
         elapsed=elapsed,
+        baselines=baselines,
+        first_half=half,
         bases=list_bases(max_lag, settings.hyper),
         settings=settings,
     )

@@ -38,6 +38,7 @@ class Regression(NamedTuple):
 def regression(
     columns: Singles, fixed: int, count: float, slots: int, hyper: Hyperparameters
 ) -> Regression:
+    """`count` is the number of independent rows."""
     width = columns.shape[1]
     squares = np.einsum("ij,ij->j", columns, columns).astype(np.float64)
     # Where the target moves in rare jumps, chance coincidences are commoner than a Gaussian's.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lagwire.arrays import Ints, Singles
+from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import ContinuousModel
 from lagwire.core.series import TimeSeries
 from lagwire.methods.posterior.continuous.basis import Expansion, list_bases
@@ -14,6 +14,7 @@ from lagwire.methods.posterior.continuous.families import FAMILIES
 from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
 from lagwire.methods.posterior.continuous.hubs import Hubs
 from lagwire.methods.posterior.continuous.prepared import Prepared, fill_gaps, prepare
+from lagwire.methods.posterior.continuous.replication import design_effect
 from lagwire.methods.posterior.continuous.target import Round, search_targets
 from lagwire.methods.posterior.problem import Problem
 
@@ -39,7 +40,18 @@ class Regressions:
     fits: TargetFits
     summaries: Summaries
     hubs: Hubs
+    design_effect: float
     model: ContinuousModel
+
+    def probability(self, problem: Problem, sources: Ints, targets: Ints) -> Floats:
+        """That of each of these edges, or 0 if it was not searched. The two arrays broadcast."""
+        size, searched = len(problem.job.data.variables), self.fits.candidates
+        keys = (
+            problem.knowledge.targets[:, None] * size + problem.collinear.representatives[searched]
+        ).ravel()
+        wanted = targets * size + problem.collinear.representative_of[sources]
+        place = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+        return np.where(keys[place] == wanted, self.fits.probability.ravel()[place], 0)
 
 
 def regress(problem: Problem) -> Regressions:
@@ -55,6 +67,7 @@ def regress(problem: Problem) -> Regressions:
     expansion = Expansion(prepared.bases, prepared.standard[:, sources], prepared.elapsed)
     expansion.smooth(prepared.standard[:, sources])
     families, hubs, earlier = [family(prepared) for family in FAMILIES], None, None
+    repeats = 1.0
     for number, chains in enumerate(plan.chains, 1):
         is_last = number == len(plan.chains)
         this = Round(
@@ -64,6 +77,7 @@ def regress(problem: Problem) -> Regressions:
             expansion=expansion.columns,
             families=families,
             hubs=hubs,
+            design_effect=repeats,
             earlier=earlier,
             seeds=job.seeds(number - 1),
             kept_candidates=plan.candidates,
@@ -76,6 +90,7 @@ def regress(problem: Problem) -> Regressions:
         parts, usages, summaries, drawn = map(list, zip(*found, strict=True))
         fits = TargetFits.joined(parts)
         hubs = Hubs.learn(fits.candidates, fits.factor, fits.rest, len(sources), settings.hyper)
+        repeats = design_effect(fits.residual.T, data)
         families = [
             family(prepared, sum(usage), len(targets))
             for family, *usage in zip(FAMILIES, *usages, strict=True)
@@ -89,7 +104,7 @@ def regress(problem: Problem) -> Regressions:
     model = fitted_model(
         data.variables, prepared, targets, sources, expansion.scaling, fits, summary, drawn
     )
-    return Regressions(prepared, fits, summary, hubs, model)
+    return Regressions(prepared, fits, summary, hubs, repeats, model)
 
 
 def _plan(problem: Problem, sources: int, bases: int) -> _Plan:

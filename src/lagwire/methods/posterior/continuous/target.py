@@ -17,6 +17,7 @@ from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
 from lagwire.methods.posterior.continuous.hubs import Hubs
 from lagwire.methods.posterior.continuous.matrix import DesignMatrix
 from lagwire.methods.posterior.continuous.prepared import Prepared
+from lagwire.methods.posterior.continuous.recurrence import Recurrence, compare_halves
 from lagwire.methods.posterior.continuous.regression import (
     draw_coefficients,
     regression,
@@ -45,6 +46,7 @@ class Round:
     expansion: Singles  # rows x sources x bases
     families: list[Family]
     hubs: Hubs | None
+    design_effect: float
     earlier: TargetFits | None  # a row for each of the knowledge's targets
     seeds: Ints
     kept_candidates: int
@@ -94,9 +96,9 @@ def search_targets(this: Round, targets: Ints) -> Found:
     usage = [family.usage(offer, chances[..., block]) for family, offer, block in parts]
     if not this.is_last:
         return vars(fits), usage, {}, []
-    noise, sets, coefficients = map(np.stack, zip(*drawn, strict=True))
+    noise, sets, coefficients, recurrence = map(np.stack, zip(*drawn, strict=True))
     summaries = _summaries(
-        this, matrix, probability, chances.sum(axis=1), moments.sum(axis=2), noise
+        this, matrix, probability, chances.sum(axis=1), moments.sum(axis=2), noise, recurrence
     )
     return vars(fits), usage, vars(summaries), drawn_terms(matrix, sets, coefficients)
 
@@ -146,8 +148,8 @@ def _prior_odds(this: Round, candidates: Ints, earlier: TargetFits | None) -> Fl
 
 def _sample(
     this: Round, matrix: DesignMatrix, log_odds: Floats
-) -> tuple[Tally, list[tuple[Floats, Ints, Floats]]]:
-    """The tally, and in the last round each target's draws of noise, sets and coefficients.
+) -> tuple[Tally, list[tuple[Floats, Ints, Floats, Floats]]]:
+    """The tally, and in the last round each target's draws and counts of recurring edges.
 
     Several short chains from the empty set see more modes than one long chain.
     """
@@ -160,10 +162,15 @@ def _sample(
     tallies = [new_tally(prior, sweeps, slots, 1 + this.is_last) for prior in priors]
     settled = np.flatnonzero(np.arange(sweeps) % budget.sweeps >= budget.burn_in)
     kept = settled[np.linspace(0, len(settled) - 1, budget.draws).astype(np.int64)]
+    counts = (chunk.filters.counts - this.prepared.baselines.parameters).clip(
+        0
+    ) / this.design_effect
+    stride = -(-len(this.knowledge.targets) // budget.tested_targets)
+    is_tested = np.searchsorted(this.knowledge.targets, chunk.targets) % stride == 0
     drawn = []
     for row, target in enumerate(chunk.targets):
         white = chunk.filters.whiten(row, matrix.columns[row])[0]
-        model = regression(white, len(FIXED), chunk.filters.counts[row], slots, settings.hyper)
+        model = regression(white, len(FIXED), counts[row], slots, settings.hyper)
         generator = np.random.default_rng(this.seeds[target])
         uniforms = generator.random((this.chains, budget.sweeps, slots))
         search_regression(model, priors[row], uniforms, budget.burn_in, tallies[row])
@@ -171,7 +178,19 @@ def _sample(
             sets = -np.sort(-tallies[row].draws[kept])  # Empty slots last, to be left out.
             filled = int((sets != EMPTY).sum(axis=1).max())
             noise, coefficients = draw_coefficients(model, sets[:, :filled], generator)
-            drawn.append((noise, sets, np.pad(coefficients, ((0, 0), (0, slots - filled)))))
+            coefficients = np.pad(coefficients, ((0, 0), (0, slots - filled)))
+            recurrence = np.zeros(len(Recurrence._fields))
+            if is_tested[row]:
+                recurrence += compare_halves(
+                    white,
+                    counts[row],
+                    priors[row],
+                    slots,
+                    len(this.sources),
+                    this.prepared,
+                    generator,
+                )
+            drawn.append((noise, sets, coefficients, recurrence))
     owner, term, effect, draws = map(np.stack, zip(*tallies, strict=True))
     last_chain = draws[:, -budget.sweeps :]
     return Tally(owner / this.chains, term / this.chains, effect / this.chains, last_chain), drawn
@@ -193,6 +212,7 @@ def _summaries(
     chances: Floats,
     moments: Floats,
     noise: Floats,
+    recurrence: Floats,
 ) -> Summaries:
     lags = int(matrix.delay.max()) + 1
     delays = matrix.summed(chances, matrix.source, matrix.delay, lags)
@@ -207,11 +227,11 @@ def _summaries(
     blocks = zip(this.families, matrix.blocks, strict=True)
     unrecorded = np.r_[*(block for family, block in blocks if family.unrecorded)]
     return Summaries(
-        sign=np.sign(np.nan_to_num(first / share)).astype(np.int8),
         delay=delays.argmax(axis=2).astype(np.int16),
         # A source's terms add up where it has several at once.
         effect=first / np.minimum(share, probability + 1e-300),
         effect_error=np.sqrt(np.maximum(second / share - (first / share) ** 2, 0)),
+        recurrence=recurrence,
         unrecorded=chances[:, unrecorded].sum(axis=1),
         drawn_noise=noise,
     )

@@ -31,7 +31,7 @@ class Trends(Family):
     @cached_property
     def curves(self) -> Singles:
         """The trend basis, as rows x curves."""
-        data, since_start = self.prepared.timeline, self.prepared.since_start
+        data, since_start = self.prepared.timeline, self.prepared.timeline.since_start
         share = (since_start / since_start.max()).astype(np.float32)[:, None]
         rises = [np.tanh((share - np.linspace(0, 1, n, dtype="f")) * n / 2) for n in _RISES]
         lengths = np.array(data.lengths)
@@ -64,7 +64,7 @@ class HiddenInputs(Family):
     def spans(self) -> tuple[Ints, Ints]:
         """Series x ends: each input's first row, and the row after its last."""
         data = self.prepared.timeline
-        offsets = np.round(self.prepared.since_start / data.step, 6)
+        offsets = np.round(data.since_start / data.step, 6)
         moments = np.unique(offsets)[1:]
         count = min(len(moments), self.prepared.settings.budget.hidden_input_ends)
         ends = moments[np.linspace(len(moments) - 1, 0, count).astype(np.int64)]

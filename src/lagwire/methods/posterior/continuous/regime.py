@@ -1,0 +1,126 @@
+"""What kind of evidence these data can give, learnt from how well each holds in unseen rows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lagwire.arrays import Flags, Ints, Singles
+from lagwire.methods.posterior.continuous.basis import saturation
+from lagwire.methods.posterior.continuous.recurrence import Recurrence
+from lagwire.methods.posterior.continuous.rounds import Regressions
+from lagwire.numerics.deconfounding import flattened, half_ranked
+
+_PROBES = 256
+_FEWEST_ROWS = 4
+_COPY = 0.9
+# Where the delayed effects fail, same-time correlation is still a better guess at an order.
+_LAST_RESORT = 0.1
+
+
+@dataclass(frozen=True)
+class Regime:
+    """What the halves of the data say about the model.
+
+    Attributes
+    ----------
+    trust
+        The probability that the delayed effects hold beyond the rows that they were fitted to.
+    fast
+        The probability that there are effects faster than the sampling. The regression leaves
+        those in its residuals, where they show as correlations that recur in the other half.
+    widespread
+        The probability that they touch most variables.
+    resolved
+        The probability that the sampling is dense enough to follow the dynamics.
+    """
+
+    recurrence: Recurrence
+    trust: float
+    fast: float
+    widespread: float
+    resolved: float
+
+    @classmethod
+    def learn(cls, found: Regressions) -> Regime:
+        prepared = found.prepared
+        hyper, steps = prepared.settings.hyper, prepared.elapsed > 0
+        recurrence = Recurrence(*found.summaries.recurrence.sum(axis=0).tolist())
+        halves = Halves.of(found.fits.residual.T[steps], prepared.first_half[steps])
+        earlier, later = prepared.timeline.pairs(2)
+        probes = prepared.standard[:, :: -(-prepared.standard.shape[1] // _PROBES)]
+        smoothness = 0.0
+        if len(later) >= _FEWEST_ROWS:
+            changes = probes[later - 1] - probes[earlier], probes[later] - probes[later - 1]
+            first, second = (half_ranked(each) for each in changes)
+            smoothness = float(np.median((first * second).sum(axis=0)))
+        return cls(
+            recurrence,
+            recurrence.trust(hyper),
+            float(saturation(halves.held_out if halves else 0.0, hyper.fast_residual)),
+            float(saturation(halves.typical if halves else 0.0, hyper.widespread_residual)),
+            float(saturation(smoothness, hyper.resolved_smoothness)),
+        )
+
+    @property
+    def fast_weight(self) -> float:
+        return max(self.fast, _LAST_RESORT * (1 - self.trust) ** 2)
+
+    @property
+    def suspect(self) -> float:
+        """The probability that delayed terms stand in for fast effects and hidden causes."""
+        return self.widespread * (1 - self.resolved)
+
+
+@dataclass(frozen=True)
+class Halves:
+    """Deconfounded correlations of some variables with all others, from each half of the rows.
+
+    Attributes
+    ----------
+    held_out
+        What the other half makes of one half's strongest correlations, less a standard error.
+    typical
+        The same of the median variable's strongest, unless that is with a near copy.
+    error
+        The standard error of a correlation from all the rows.
+    recurrence
+        Of those strongest, how many have their sign in the other half, by two standard errors.
+    """
+
+    held_out: float
+    typical: float
+    error: float
+    recurrence: Recurrence
+
+    @classmethod
+    def of(cls, values: Singles, first: Flags) -> Halves | None:
+        variables = values.shape[1]
+        if min(first.sum(), (~first).sum()) < _FEWEST_ROWS or variables < 2:
+            return None
+        probes = np.arange(0, variables, -(-variables // _PROBES))
+        flat = [flattened(values[rows]) for rows in (first, ~first)]
+        both = np.array([each[:, probes].T @ each for each in flat])
+        both[:, np.arange(len(probes)), probes] = 0
+        error = np.sqrt(np.square(both[0] - both[1]).sum() / len(probes) / (variables - 1)) / 2
+        closest = np.abs(both).argmax(axis=2)[..., None]
+        each = _again(both, closest)[..., 0].mean(axis=0)
+        each[each > _COPY] = 0
+        typical = float(np.median(each) - each.std() / np.sqrt(len(each)) / 2)
+        both = both.reshape(2, -1)
+        # A pair of probes is there twice.
+        count = min(max(4, len(probes)), len(probes) * (variables - 1))
+        top = np.argpartition(-np.abs(both), count - 1)[:, :count]
+        again = _again(both, top)
+        clear = 2 * np.sqrt(2) * error
+        by_chance = again.size * np.mean(np.abs(both) > clear) / 2
+        recurrence = Recurrence(again.size, int((again > clear).sum()), float(by_chance))
+        held_out = float(again.mean() - again.std() / np.sqrt(count / 2))
+        return cls(held_out, typical, float(error), recurrence)
+
+
+def _again(both: Singles, places: Ints) -> Singles:
+    """Each half's chosen correlations in the other half, positive where the signs agree."""
+    own, other = (np.take_along_axis(each, places, axis=-1) for each in (both, both[::-1]))
+    return np.asarray(np.sign(own) * other)
