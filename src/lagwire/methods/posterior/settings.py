@@ -40,7 +40,17 @@ class Hyperparameters:
     expected_hidden_inputs: float = 2.0
     expected_trends: float = 0.5
     expected_own_changes: float = 0.2
+    expected_shared_courses: float = 0.1
     expectation_weight: float = 2.0
+    # The share of the rows whose time must recur in another series, for a shared course.
+    shared_times: float = 0.8
+    shared_errors: float = 2.5
+    shared_variance: float = 0.1
+    # A programme has so many times the largest eigenvalue of noise, and spans so many variables.
+    programme_eigenvalue: float = 1.5
+    programme_variables: float = 4.0
+    # A target has no more independent rows than so many for each event: each large innovation.
+    rows_per_event: float = 8.0
     # The height of a family's columns. Taller columns have wider priors.
     contemporaneous_scale: float = 10.0
     hidden_input_scale: float = 3.0
@@ -61,7 +71,7 @@ class Hyperparameters:
     # Fast effects. Each of these four is where a Hill curve, that steep, reaches a half.
     # The held-out correlation of the residuals, for fast effects to be at work, and widespread.
     fast_residual: tuple[float, int] = (0.05, 4)
-    widespread_residual: tuple[float, int] = (0.07, 6)
+    widespread_residual: tuple[float, int] = (0.06, 6)
     # The correlation of successive changes, for the sampling to resolve the dynamics.
     resolved_smoothness: tuple[float, int] = (0.5, 8)
     # The deconfounded correlation of two variables, for them to be linked. It is never under so
@@ -72,9 +82,10 @@ class Hyperparameters:
     regulon_passes: int = 2
     # The log odds of a direction per standard error of lead, and the most errors that count.
     lead_weight: float = 0.3
-    most_lead: float = 4.0
+    most_lead: float = 5.0
+    least_lead: float = 0.01
     # Added to each direction's probability from the other evidence, before the two are compared.
-    direction_pseudocount: float = 0.3
+    direction_pseudocount: float = 0.7
     sure_direction: float = 0.8
 
     # 0/1 data: the odds of one more regulator, the target's own weight beside all other sources',
@@ -109,6 +120,7 @@ class Budget:
     sweeps: int = 15
     burn_in: int = 3
     product_candidates: int = 5
+    programmes: int = 3
     hidden_inputs: int = 80
     hidden_input_ends: int = 60
     hidden_input_slots: int = 8

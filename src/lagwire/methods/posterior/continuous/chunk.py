@@ -18,6 +18,8 @@ class Chunk:
 
     Attributes
     ----------
+    places
+        Those of the targets among all targets.
     residuals
         Targets x 1 or 2 x rows: innovations at unit length, without regulators and with those of
         the round before. The first shows their rivals, and the second what they miss.
@@ -32,6 +34,7 @@ class Chunk:
 
     prepared: Prepared
     targets: Ints
+    places: Ints
     filters: Filters
     residuals: Singles
     expansion: Singles

@@ -54,10 +54,11 @@ def _with_fast(
     same_time, together, forward = fast.evidence(rows)
     # A delayed term that may be a stand-in counts as often as such terms recur, and only if its
     # source goes with the target at the same time too.
-    suspect = delayed.weighted(regime.suspect * regime.recurrence.rate * together)
+    doubt = regime.doubt(together)
+    suspect = delayed.weighted(doubt * regime.recurrence.rate * together)
     either_way = same_time.weighted(regime.fast_weight) | suspect
     linked = replace(same_time, probability=either_way.probability)
-    sound = delayed.weighted(1 - regime.suspect)
+    sound = delayed.weighted(1 - doubt)
     either = sound | linked.weighted(forward)
     # A direction that is only a little likelier than its reverse makes no arrow.
     is_open = (forward < fast.same.hyper.sure_direction) & (sound.probability <= 0.5)

@@ -91,7 +91,7 @@ def find_partners(same: SameTime, targets: Ints) -> dict[str, Any]:
         Partners(
             places,
             _direct(closest * possible, theirs @ theirs.mT, same.hyper.linked_correlation[1]),
-            np.sign(closest) * _leads(theirs, own, *same.timeline.pairs(1)),
+            np.sign(closest) * _leads(theirs, own, same),
         )
     )
 
@@ -108,8 +108,9 @@ def _direct(with_target: Floats, among: Singles, power: int) -> Floats:
     return np.asarray(near / (near + paths + 1e-300))
 
 
-def _leads(theirs: Singles, own: Singles, earlier: Ints, later: Ints) -> Floats:
+def _leads(theirs: Singles, own: Singles, same: SameTime) -> Floats:
     """The area that two courses sweep out together. Unequal reading noise does not bias it."""
+    earlier, later = same.timeline.pairs(1)
     areas = theirs[..., earlier] * own[..., later] - theirs[..., later] * own[..., earlier]
-    spread = np.sqrt(np.square(areas).sum(axis=2, dtype=np.float64))
+    spread = np.sqrt(np.square(areas).sum(axis=2, dtype=np.float64) + same.hyper.least_lead**2)
     return np.asarray(areas.sum(axis=2, dtype=np.float64) / (spread + 1e-12))

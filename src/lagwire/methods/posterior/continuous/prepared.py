@@ -39,6 +39,7 @@ class Prepared:
     spread: Floats
     zero: Floats
     elapsed: Floats
+    inputs: Ints
     baselines: Baselines
     first_half: Flags
     bases: tuple[Basis, ...]
@@ -101,6 +102,7 @@ def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
         spread=np.where(data.constant, 1, spread * size),
         zero=zero,
         elapsed=elapsed,
+        inputs=np.flatnonzero(data.is_input),
         baselines=baselines,
         first_half=half,
         bases=list_bases(max_lag, settings.hyper),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lagwire.arrays import Flags, Ints, Singles
+from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.basis import saturation
 from lagwire.methods.posterior.continuous.recurrence import Recurrence
 from lagwire.methods.posterior.continuous.rounds import Regressions
@@ -67,10 +67,12 @@ class Regime:
     def fast_weight(self) -> float:
         return max(self.fast, _LAST_RESORT * (1 - self.trust) ** 2)
 
-    @property
-    def suspect(self) -> float:
-        """The probability that delayed terms stand in for fast effects and hidden causes."""
-        return self.widespread * (1 - self.resolved)
+    def doubt(self, together: Floats) -> Floats:
+        """The probability that a delayed term stands in for a fast effect or a hidden cause.
+
+        `together` is the probability that its two variables are linked at the same time.
+        """
+        return np.asarray(np.maximum(self.widespread, self.fast * together) * (1 - self.resolved))
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,10 @@ def regression(
         / (1 + skew**2 * np.sqrt(count))
         / (1 + count / hyper.most_observations)
     )
+    target, constant = columns[:, 0].astype(np.float64), columns[:, 1]
+    moves = np.square(target - constant * (target @ constant) / (squares[1] + 1e-30))
+    events = moves.sum() ** 2 / (moves @ moves + 1e-60)
+    count = min(count, hyper.rows_per_event * events)
     rows = min(width, _CACHED_ROWS)
     return Regression(
         columns,

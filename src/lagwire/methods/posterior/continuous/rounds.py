@@ -92,7 +92,7 @@ def regress(problem: Problem) -> Regressions:
         hubs = Hubs.learn(fits.candidates, fits.factor, fits.rest, len(sources), settings.hyper)
         repeats = design_effect(fits.residual.T, data)
         families = [
-            family(prepared, sum(usage), len(targets))
+            family(prepared, sum(usage), fits.residual)
             for family, *usage in zip(FAMILIES, *usages, strict=True)
         ]
         if settings.hyper.denoise and not is_last:

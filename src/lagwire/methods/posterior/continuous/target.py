@@ -75,6 +75,8 @@ def search_targets(this: Round, targets: Ints) -> Found:
     if not this.is_last:
         filters.choose_noise(matrix.columns, _typical(tally))
     effects = moments[:, 0].sum(axis=1, dtype=np.float32)
+    for family, block in zip(this.families, matrix.blocks, strict=True):
+        effects[:, block] *= not family.is_noise
     residual, reading_error = filters.residuals(matrix.columns @ effects[..., None])
 
     held = probability.clip(1e-12, _SURE)
@@ -127,6 +129,7 @@ def _screened(this: Round, targets: Ints, earlier: TargetFits | None, known: Flo
     return Chunk(
         prepared,
         targets,
+        np.searchsorted(this.knowledge.targets, targets),
         filters,
         residuals,
         this.expansion,

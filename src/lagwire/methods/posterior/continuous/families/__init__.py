@@ -7,9 +7,11 @@ from lagwire.methods.posterior.continuous.families.regulators import (
     Products,
     Regulators,
 )
+from lagwire.methods.posterior.continuous.families.shared import Programmes, SharedCourse
 from lagwire.methods.posterior.continuous.families.unrecorded import HiddenInputs, Trends
 
 # Those that are in every model come first.
 FIXED: tuple[type[Family], ...] = (Intercept, OwnLevel)
-_SEARCHED = (Regulators, Products, Contemporaneous, OwnChanges, Trends, HiddenInputs)
-FAMILIES: tuple[type[Family], ...] = (*FIXED, *_SEARCHED)
+_EDGES = (Regulators, Products, Contemporaneous)
+_RIVALS = (OwnChanges, Trends, HiddenInputs, SharedCourse, Programmes)
+FAMILIES: tuple[type[Family], ...] = (*FIXED, *_EDGES, *_RIVALS)

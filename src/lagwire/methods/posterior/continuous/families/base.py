@@ -50,16 +50,20 @@ class Family(ABC):
     """Terms of one sort: their columns, their prior, its update, and how they step forward.
 
     An instance holds one round's prior, by empirical Bayes. `usage` is that of the round before,
-    summed over its `targets`; before the first round, both are 0.
+    summed over the targets of which it left the `residuals`; before the first round, none.
     """
 
     name: ClassVar[str]
     # Whether the terms stand for something that the experimenter did not record.
     unrecorded: ClassVar[bool] = False
+    # Whether they are part of the noise, and so stay in the residuals.
+    is_noise: ClassVar[bool] = False
 
-    def __init__(self, prepared: Prepared, usage: Floats | float = 0, targets: int = 0) -> None:
+    def __init__(
+        self, prepared: Prepared, usage: Floats | float = 0, residuals: Singles | None = None
+    ) -> None:
         self.prepared, self.hyper = prepared, prepared.settings.hyper
-        self.used, self.targets = usage, targets
+        self.used, self.targets = usage, 0 if residuals is None else len(residuals)
 
     def per_target(self, expected: float) -> Floats:
         """The mean usage, shrunk towards what was expected beforehand."""
