@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lagwire import InputError, TimeSeries, prepare
+from lagwire import InputError, TimeSeries, prepare, read
 from lagwire.preparation import write_series
 
 DATA = TimeSeries(
@@ -79,3 +79,22 @@ def test_an_impossible_option_is_named(option):
 def test_a_table_that_would_not_read_back_is_not_written(tmp_path):
     with pytest.raises(InputError, match="Rename"):
         write_series(DATA.replace(variables=["A", "B", "Time"]), tmp_path / "clean.tsv")
+
+
+def test_what_the_design_names_is_kept_whatever_its_variance():
+    for data in (DATA.with_design(inputs=["B"]), DATA.with_design(knockouts=["1=B"])):
+        assert prepare(data, most_variable=1).variables == ("A", "B")
+    assert prepare(DATA, most_variable=1, keep=["B", "Z"]).variables == ("A", "B")
+    assert prepare(DATA.with_design(inputs=["B"]), variables="C").variables == ("C", "B")
+
+
+def test_a_csv_holds_no_formula_and_reads_back(tmp_path):
+    data = DATA.replace(variables=["=1+1", "+Dox", "C"], series=["-Leu"])
+    write_series(data, path := tmp_path / "clean.csv")
+    assert path.read_text().startswith("series,time,'=1+1,'+Dox,C\n'-Leu,0,")
+    assert (read(path), read(path).series) == (data, data.series)
+
+
+def test_log_leaves_inputs_as_they_were_set():
+    data = TimeSeries([[0.5, 0], [4, 10]]).with_design(inputs=["X2"])
+    assert prepare(data, log=True).values.tolist() == [[-1, 0], [2, 10]]

@@ -15,16 +15,16 @@ from lagwire.atomic import whole_file
 from lagwire.core.design import Design
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, counted, listing
+from lagwire.formats.tables import guarded
 from lagwire.logic.binarise import binarise as above
 from lagwire.logic.binarise import kmeans_thresholds
 from lagwire.options import Count, Names, checked
 from lagwire.reading import cells, limits, read, read_table
-from lagwire.reading.replicate_columns import replicated
-from lagwire.reading.roles import Role, sure_role
-from lagwire.reading.settings import recorded
+from lagwire.reading.options import Options, recorded
+from lagwire.reading.sources import understood
+from lagwire.reading.tables.table import from_frame
 
 _DELIMITERS = {".tsv": "\t", ".txt": "\t", ".csv": ","}
-_LABEL_ROLES = (Role.TIME, Role.PSEUDOTIME, Role.SERIES, Role.REPLICATE)
 # A point of the new grid this close to a measured one, in steps, is that one.
 _SAME_TIME = 1e-6
 
@@ -34,6 +34,7 @@ def prepare(
     *,
     variables: Names | None = None,
     most_variable: Count | None = None,
+    keep: Names | None = None,
     log: bool = False,
     resample: Any = None,
     binarise: Any = None,
@@ -50,6 +51,8 @@ def prepare(
         Take log2 of the values, or of the values plus 1 if any is zero.
     most_variable
         Keep this many variables, those with the highest variance.
+    keep
+        Keep these too, whatever their variance. Inputs and knocked-out variables always are.
     resample
         Interpolate to an even grid with this time step, or `auto` for the median step.
     binarise
@@ -63,7 +66,8 @@ def prepare(
     if checked("log", log, bool):
         data = _logged(data)
     if most_variable is not None:
-        data = _most_variable(data, checked("most_variable", most_variable, Count))
+        count = checked("most_variable", most_variable, Count)
+        data = _most_variable(data, count, checked("keep", keep, Names | None) or [])
     if resample is not None:
         data = _resampled(data, resample)
     if binarise is not None:
@@ -89,17 +93,19 @@ def _chosen(data: TimeSeries, names: list[str]) -> TimeSeries:
         )
     if absent := [name for name in names if name not in known]:
         data = _noted(data, f"Listed in `variables=` but not in the data: {listing(absent)}.")
-    return data.select(present)
+    return data.select(list(dict.fromkeys([*present, *data.design.inputs])))
 
 
 def _logged(data: TimeSeries) -> TimeSeries:
-    for row, column in np.argwhere(data.values < 0)[:1]:
+    # Inputs stay as they were set. Their zeros must not shift the measurements.
+    measured = np.where(data.is_input, np.nan, data.values)
+    for row, column in np.argwhere(measured < 0)[:1]:
         raise InputError(
             f"{data.variables[column]} is {data.values[row, column]:g} at time "
             f"{data.times[row]:g}, and has no logarithm. If these are log ratios, drop `log=True`."
         )
-    offset = int((data.values == 0).any())
-    shifted, spread = data.values + offset, data.design.spread
+    offset = int((measured == 0).any())
+    shifted, spread = measured + offset, data.design.spread
     design = replace(
         data.design,
         # To first order, the spread is scaled by the logarithm's slope.
@@ -110,16 +116,20 @@ def _logged(data: TimeSeries) -> TimeSeries:
         ),
     )
     note = "Took log2(x + 1), as some x are 0." if offset else "Took log2(x)."
-    return _noted(data, note, values=np.log2(shifted), design=design)
+    values = np.where(data.is_input, data.values, np.log2(shifted))
+    return _noted(data, note, values=values, design=design)
 
 
-def _most_variable(data: TimeSeries, count: int) -> TimeSeries:
+def _most_variable(data: TimeSeries, count: int, keep: list[str]) -> TimeSeries:
     if count >= len(data.variables):
         return data
     variance = pd.DataFrame(data.values, copy=False).var(ddof=0).fillna(-1)
     best = np.sort(np.lexsort((np.array(data.variables), -variance.to_numpy()))[:count])
-    note = f"Kept the {count:,} most variable of {len(data.variables):,} variables."
-    return _noted(data.select([data.variables[column] for column in best]), note)
+    named = {*keep, *data.design.inputs, *(each.variable for each in data.design.perturbations)}
+    kept = np.union1d(best, data.columns(named.intersection(data.variables)))
+    note = f"Kept the {count:,} most variable of {len(data.variables):,} variables"
+    note += f", and {len(kept) - count:,} more that the options name" * (len(kept) > count)
+    return _noted(data.select([data.variables[column] for column in kept]), note + ".")
 
 
 def _resampled(data: TimeSeries, given: Any) -> TimeSeries:
@@ -215,16 +225,18 @@ def delimiter_for(path: Path) -> str:
 
 def series_text(data: TimeSeries, delimiter: str = "\t") -> str:
     """A clean table, with series and time columns, that `read` turns into the same series."""
-    if taken := [name for name in data.variables if sure_role(name) in _LABEL_ROLES]:
-        raise InputError(f"A variable named {taken[0]} would read back as a label. Rename it.")
-    if replicated(data.variables):
-        raise InputError(
-            f"{listing(data.variables, 3)} would read back as replicates. Rename them."
-        )
     frame = data.to_frame()
     frame.index.names = ["series", f"time ({data.time_unit})" if data.time_unit else "time"]
     if data.series == ("1",):
         frame = frame.droplevel(0)
+    try:
+        kept = set(understood(from_frame("The table", frame), Options()).variables)
+    except InputError as error:
+        raise InputError(f"The table would not read back. Rename its variables. {error}") from None
+    if lost := [name for name in data.variables if cells.text(name) not in kept]:
+        raise InputError(f"{listing(lost, 3)} would not read back as variables. Rename them.")
+    if delimiter == ",":
+        frame = frame.rename(columns=guarded, index={name: guarded(name) for name in data.series})
     return frame.to_csv(sep=delimiter, na_rep="NA", float_format=cells.text, lineterminator="\n")
 
 

@@ -123,3 +123,12 @@ def test_any_text_gives_a_working_model_or_a_clear_error(rule):
         assert model.step(np.ones(len(model.variables))).shape == (len(model.variables),)
         return
     assert ", line " in message
+
+
+def test_booleannets_rules(tmp_path):
+    (path := tmp_path / "rules.txt").write_text(
+        "signal = android = True\nsignal *= signal\n1: android* = signal and not (pho OR android)\n"
+        "pho *= android\n"
+    )
+    expected = "signal, signal\nandroid, signal & !(pho | android)\npho, android"
+    assert read_model(path) == parse(expected)

@@ -1,8 +1,11 @@
+import networkx as nx
+import openpyxl
 import pandas as pd
 import pytest
 
 from lagwire import InputError, evaluate
 from lagwire.evaluation import read_reference
+from lagwire.formats.edge_lists import read_edges
 from lagwire.formats.tables import save_table
 
 SIGNED = {("A", "B", 1), ("B", "C", -1)}
@@ -42,6 +45,13 @@ def edges_of(path):
         ('"from" "to" "sign"\n"1" "A" "B" 1\n"2" "B" "C" -1\n', SIGNED),
         (",A,B,C\nA,0,1,0\nB,0,0,-1\nC,0,0,0\n", SIGNED),
         ("A\tB\tC\nA\t0\t1\t0\nB\t0\t0\t1\nC\t0\t0\t0\n", UNSIGNED),
+        ("targets/regulators,A,B,C\nA,0,0,0\nB,1,0,0\nC,0,-1,0\n", SIGNED),
+        ("cols regulators/rows targets,A,B,C\nA,0,0,0\nB,1,0,0\nC,0,1,0\n", UNSIGNED),
+        ("from\\to,A,B,C\nA,,+,\nB,,,-\nC,,,\n", SIGNED),
+        (",A,B\nB,1,0\nC,0,1\nD,0,0\n", UNSIGNED),
+        ("source,target,weight,resources\nA,B,1,x\nB,C,-1,y\n", SIGNED),
+        ("tf,confidence,target,mor\nA,A,B,1\nB,D,C,-1\n", SIGNED),
+        ("A,B,required\nB,C,2\nC,A,forbidden\n", UNSIGNED),
         ("NA\t001\n001\tnull\n", {("NA", "001", 0), ("001", "null", 0)}),
     ],
 )
@@ -88,3 +98,44 @@ def test_a_csv_gives_back_the_names_that_it_guarded_against_formulas(tmp_path):
     edges = [("=A1", "-ve", 1), ("'quoted", "@b", -1)]
     save_table(pd.DataFrame(edges, columns=["source", "target", "sign"]), tmp_path / "edges.csv")
     assert edges_of(tmp_path / "edges.csv") == edges
+
+
+def test_gene_sets_and_graphs_are_references(saved):
+    assert set(edges_of(saved("A\tfrom a screen\tB\nB\t\tC\t\n", "sets.gmt"))) == UNSIGNED
+    graph = nx.DiGraph([("A", "B"), ("B", "C", {"weight": -1})])
+    assert set(edges_of(graph)) == SIGNED
+    assert set(edges_of(nx.Graph([("A", "B")]))) == {("A", "B", 0), ("B", "A", 0)}
+
+
+def test_the_sheet_that_holds_the_network_is_found_or_asked_for(cli, saved, tmp_path):
+    book, path = openpyxl.Workbook(), tmp_path / "book.xlsx"
+
+    def add(name, *rows):
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        book.save(path)
+
+    add("rates", ["id", "rate"], *([name, 0.1] for name in "ABCD"))
+    add("network", ["source", "target"], ["A", "B"], ["B", "C"])
+    assert set(edges_of(path)) == UNSIGNED
+    add("other", ["from", "to"], ["C", "A"])
+    edges = saved("A\tB\nB\tC\n")
+    assert "network, other. Choose one with --sheet" in cli("evaluate", edges, path).stderr
+    assert "0 true and 2 false" in cli("evaluate", edges, path, "--sheet", "other").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A,B\nB,C\n", {}),
+        ("TF,target,weight\nA,B,required\nB,C,2.5\n", {"weight": ["required", 2.5]}),
+        ("A,B,forbidden\nB,C,required\n", {"weight": ["forbidden", "required"]}),
+        ("source,target,weight\nA,B,1\nB,C,-1\n", {"weight": [1, -1]}),
+        ("A,B,+\nB,C,represses\n", {"sign": [1, -1]}),
+        (",A,B,C\nA,0,3,0\nB,0,0,0.5\nC,0,0,0\n", {"weight": [3, 0.5]}),
+    ],
+)
+def test_edges_keep_the_weights_or_signs_that_they_have(saved, text, expected):
+    pairs = {"source": ["A", "B"], "target": ["B", "C"]}
+    assert read_edges(saved(text)).to_dict("list") == pairs | expected

@@ -4,7 +4,7 @@ import io
 import openpyxl
 import pytest
 
-from lagwire.reading import limits
+from lagwire.reading.tables import limits
 
 LONG = "Time,A,B" + "".join(f" / {time},1.5,2" for time in range(400))
 

@@ -9,8 +9,8 @@ import pytest
 
 import lagwire
 from lagwire import TimeSeries
-from lagwire.reading import delimited
 from lagwire.reading.summary import describe
+from lagwire.reading.tables import delimited
 
 PLAIN = TimeSeries([[1, 4], [2, 5], [3, 7]], ["A", "B"], times=[0, 1, 2])
 

@@ -98,7 +98,7 @@ def test_a_lone_letter_does_not_mislead_the_decoding(read, name):
 
 @pytest.mark.parametrize("sample", range(23, 31))
 def test_text_past_the_decoders_sample_is_utf_8(read, monkeypatch, sample):
-    monkeypatch.setattr("lagwire.reading.files._ENCODING_SAMPLE", sample)
+    monkeypatch.setattr("lagwire.reading.tables.files._ENCODING_SAMPLE", sample)
     assert read("gene,0,5 / A,1,2 / B,3,4 / C咀胶,5,6").variables == ("A", "B", "C咀胶")
 
 

@@ -218,6 +218,30 @@ def test_anndata(tmp_path, form):
         lagwire.read(annotated(days[["cluster"]]))
 
 
+@pytest.mark.filterwarnings("ignore:::anndata")
+def test_a_layer_of_anndata(tmp_path):
+    anndata = pytest.importorskip("anndata")
+    obs = pd.DataFrame({"time": [0, 10, 30]}, pd.Index([*"xyz"], dtype=object))
+    cells = anndata.AnnData(VALUES * 3, obs, pd.DataFrame(index=pd.Index([*"AB"], dtype=object)))
+    cells.raw, cells.X, cells.layers["counts"] = cells.copy(), VALUES * 2, VALUES
+    with anndata.settings.override(allow_write_nullable_strings=True):
+        cells.write_h5ad(tmp_path / "cells.h5ad")
+    for source in (cells, tmp_path / "cells.h5ad"):
+        firsts = [lagwire.read(source, layer=own).values[0, 0] for own in ("counts", None, "raw")]
+        assert firsts == [1, 2, 3]
+        with pytest.raises(InputError, match="counts, raw"):
+            lagwire.read(source, layer="spliced")
+
+
+def test_anndata_from_before_its_parts_had_types(tmp_path):
+    pytest.importorskip("anndata")
+    with pytest.importorskip("h5py").File(tmp_path / "old.h5ad", "w") as store:
+        store["X"] = VALUES
+        store["obs"] = np.rec.fromarrays([[b"x", b"y", b"z"], [0, 10, 30]], names="index,time")
+        store["var"] = np.rec.fromarrays([[b"A", b"B"]], names="index")
+    assert lagwire.read(tmp_path / "old.h5ad") == DATA
+
+
 @pytest.mark.parametrize(
     ("name", "options", "variables", "lengths"),
     [

@@ -63,7 +63,7 @@ def command_for(arguments: Sequence[str]) -> Callable[..., None]:
         check_outputs(output or [], [*data, *options.values()], chosen.name)
         checked("stability", stability, Count | None)
         given = own.values(options)
-        network = chosen(load_data(data, options), **given)
+        network = chosen(load_data(data, options, given), **given)
         if stability is not None:
             network = lagwire.stability(network, resamples=stability, jobs=options.get("jobs"))
         if rules:

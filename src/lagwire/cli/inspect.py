@@ -7,7 +7,7 @@ from typing import Any
 from lagwire.cli.data import DATA_OPTIONS, load_data
 from lagwire.cli.signatures import with_options
 from lagwire.errors import counted, listing, with_flags
-from lagwire.reading.summary import describe, span
+from lagwire.reading.summary import describe, some_times, span
 
 _LAYOUTS = {
     "columns": "variables in columns",
@@ -46,6 +46,10 @@ def _lines(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Layout", "; ".join([_LAYOUTS[layout.get("variables_in", "columns")], *origins])
     kind = ", all 0 or 1" if facts["binary"] else ""
     yield "Variables", f"{facts['variables']:,}{kind}: {listing(facts['variable_names'])}"
+    if shown := facts["display_names"]:
+        yield "Shown as", listing((f"{own} for {name}" for name, own in shown.items()), 3)
+    if inputs := facts["inputs"]:
+        yield "Inputs", f"{len(inputs):,}: {listing(inputs)}"
     split_by = layout.get("series_from")
     yield "Series", f"{len(series):,}" + (f", from {listing(split_by)}" if split_by else "")
     for own in series[:_MOST_SERIES]:
@@ -60,9 +64,8 @@ def _lines(facts: dict[str, Any]) -> Iterator[tuple[str, str]]:
 
 
 def _series_line(series: dict[str, Any], unit: str | None) -> str:
-    times = [f"{time:.6g}" for time in series["times"]]
-    shown = times if len(times) <= _MOST_TIMES else [*times[:6], "...", times[-1]]
-    parts = [f"{counted(len(times), 'point')} at {', '.join(shown)} {unit or ''}".strip()]
+    times = series["times"]
+    parts = [f"{counted(len(times), 'point')} at {some_times(times, unit, _MOST_TIMES)}"]
     if max(series["replicates"]) > 1:
         parts.append(f"each the mean of {span(series['replicates'])} samples")
     if series["missing"]:

@@ -55,7 +55,8 @@ class Options:
 def with_options(command: Callable[..., None], *groups: Options) -> Callable[..., None]:
     """Let a command's `**options` stand for the options of these groups."""
     own = list(inspect.signature(command, eval_str=True).parameters.values())[:-1]
-    added = [parameter for group in groups for parameter in group.parameters()]
+    # An option that two functions share is listed once, and goes to both.
+    added = {each.name: each for group in groups for each in group.parameters()}.values()
     command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
     command.__annotations__ = {p.name: p.annotation for p in [*own, *added]}
     return command

@@ -51,6 +51,8 @@ class TimeSeries:
         The series' names; `1`, `2`, ... by default.
     design
         The experiment: its conditions, replicates, perturbations and inputs.
+    display_names
+        What figures and the report call a variable, where that is not its name.
     time_unit
         The unit of the times, where known.
     source
@@ -69,6 +71,7 @@ class TimeSeries:
     lengths: tuple[int, ...]
     series: tuple[str, ...]
     design: Design
+    display_names: dict[str, str]
     time_unit: str | None
     source: str | None
     layout: Layout
@@ -83,6 +86,7 @@ class TimeSeries:
         lengths: Iterable[int] | None = None,
         series: Iterable[str] | None = None,
         design: Design | None = None,
+        display_names: Mapping[str, str] | None = None,
         time_unit: str | None = None,
         source: str | None = None,
         layout: Mapping[str, Any] | None = None,
@@ -117,6 +121,12 @@ class TimeSeries:
             layout=Layout(layout or {}),
             notes=tuple(notes),
         )
+        known = set(self.variables) if display_names else ()
+        self.__dict__["display_names"] = {
+            name: own
+            for name, own in (display_names or {}).items()
+            if name in known and own not in ("", name)
+        }
         self._check_numbers()
         self._check_design()
 
@@ -245,6 +255,15 @@ class TimeSeries:
     @cached_property
     def _columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.variables)}
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """What to call each variable. Where display names coincide, its name is added."""
+        shown = {name: self.display_names.get(name, name) for name in self.variables}
+        uses = Counter(shown.values())
+        return {
+            n: own if uses[own] == 1 or own == n else f"{own} ({n})" for n, own in shown.items()
+        }
 
     def columns(self, names: Iterable[str]) -> Ints:
         """The column of each named variable."""

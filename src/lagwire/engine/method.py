@@ -7,7 +7,7 @@ import hashlib
 import inspect
 import os
 import pickle
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
@@ -92,7 +92,7 @@ class Method(Generic[P]):
         data: Any,
         regulators: Names | None = None,
         inputs: Names | None = None,
-        knockouts: Names | None = None,
+        knockouts: Names | Mapping[str, str | Sequence[str]] | None = None,
         seed: Whole = 0,
         jobs: Count | None = None,
         scheduler: Any = None,
@@ -111,6 +111,7 @@ class Method(Generic[P]):
             Variables that the experimenter set. They may be sources, but are never targets.
         knockouts
             Known knock-outs, each written `SERIES=VARIABLE`. A condition covers its replicates.
+            In Python, also a dict of series and variables.
         seed
             Fixes every random choice.
         jobs
@@ -122,7 +123,7 @@ class Method(Generic[P]):
         force
             Run even if the job is estimated to take hours or to outgrow the memory.
         """
-        known = {"regulators": regulators, "inputs": inputs, "knockouts": knockouts}
+        known = {"regulators": regulators, "inputs": inputs, "knockouts": _written(knockouts)}
         chosen = self.checked({**options, **known})
         run = self._checked({"seed": seed, "jobs": jobs, "force": force})
         series = designed(read(data), chosen)
@@ -196,6 +197,26 @@ class Method(Generic[P]):
 def method(record: Record) -> Callable[[Callable[Concatenate[Job, P], Network]], Method[P]]:
     """Make a method of a function that takes a `Job` and keyword-only options."""
     return lambda function: Method(function, record)
+
+
+def _written(knockouts: Any) -> Any:
+    """Knock-outs as the command takes them, and as a result records them."""
+    if not isinstance(knockouts, Mapping):
+        return knockouts
+    names = {series: checked("knockouts", own, Names) for series, own in knockouts.items()}
+    return [f"{series}={name}" for series, own in names.items() for name in own]
+
+
+def keeping_named(preparing: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """The options of `prepare`, such that it keeps the variables that a method's options name."""
+    given = {**preparing, **options, "knockouts": _written(options.get("knockouts"))}
+    keep, regulators, knockouts = (
+        checked(name, given.get(name), Names | None) or []
+        for name in ("keep", "regulators", "knockouts")
+    )
+    keep += [*regulators, *(each.rpartition("=")[2].strip() for each in knockouts)]
+    is_needed = keep and preparing.get("most_variable") is not None
+    return {**preparing, "keep": list(dict.fromkeys(keep))} if is_needed else dict(preparing)
 
 
 def _digest(data: TimeSeries, provenance: Provenance) -> str:

@@ -11,6 +11,7 @@ from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network, model_of
 from lagwire.errors import InputError
 from lagwire.options import as_path
+from lagwire.reading.tables.files import refuse_foreign
 
 T = TypeVar("T")
 
@@ -24,6 +25,7 @@ MODEL_READERS = {
     ".bnet": "lagwire.formats.bnet:read",
     ".bn": "lagwire.formats.bnet:read",
     ".txt": "lagwire.formats.bnet:read",
+    ".booleannet": "lagwire.formats.bnet:read",
     ".sbml": "lagwire.formats.sbml_reader:read",
     ".xml": "lagwire.formats.sbml_reader:read",
     ".json": "lagwire.formats.result:read",
@@ -59,6 +61,7 @@ def read_model(path: str | os.PathLike[str]) -> BooleanModel:
 
 def load_any(path: Path) -> BooleanModel | Network:
     """Open a model's file or a saved result."""
+    refuse_foreign(str(path))
     reader = by_ending(path, MODEL_READERS, "format of a saved result or a model")
     content: BooleanModel | Network = pkgutil.resolve_name(reader)(path)
     return content

@@ -1,4 +1,4 @@
-"""BoolNet's text format: a line `target, rule` for each variable."""
+"""BoolNet's text format: a line `target, rule` for each variable. BooleanNet's too."""
 
 import json
 import logging
@@ -16,6 +16,10 @@ from lagwire.reading import read_text
 
 _HEADER = re.compile(r"(?i)targets?\s*,\s*(factor|function)s?(\s*,\s*probabilities)?")
 _ORIGINAL_NAME = re.compile(r'#\s*name:\s*(\w+)\s*=\s*(".*")')
+# BooleanNet writes `A *= B and not C`, perhaps after a rank, and starting states as `A = True`.
+_UPDATE = re.compile(r"(?:\d+\s*:\s*)?([^\s,*=]+)\s*\*\s*=(.*)")
+_START = re.compile(r"(?i)([^\s,=]+\s*=\s*)+(true|false|random|[01]|\([\d.,\s]+\))")
+_OPERATORS = {"and": "&", "or": "|", "not": "!"}
 _PROBABILITY = re.compile(r",\s*(\d+\.?\d*|\.\d+)$")
 
 
@@ -40,7 +44,7 @@ def parse(content: str, source: str = "The model") -> BooleanModel:
     originals: dict[str, str] = {}
     try:
         for number, line in _lines(content):
-            statement = line.partition("#")[0].strip()
+            statement = _in_boolnet(line.partition("#")[0].strip())
             if named := _ORIGINAL_NAME.fullmatch(line):
                 originals[named[1]] = _unquoted(named[2])
             elif statement and (rules or not _HEADER.fullmatch(statement)):
@@ -69,6 +73,14 @@ def parse(content: str, source: str = "The model") -> BooleanModel:
 def _lines(content: str) -> Iterator[tuple[int, str]]:
     # Not `splitlines`, which also breaks at characters that a quoted name may hold.
     return enumerate(map(str.strip, re.split(r"\r\n|\r|\n", content.removeprefix("\ufeff"))), 1)
+
+
+def _in_boolnet(statement: str) -> str:
+    """BooleanNet's statement as BoolNet would write it. A starting state is no rule."""
+    if not (update := _UPDATE.fullmatch(statement)):
+        return "" if _START.fullmatch(statement) else statement
+    rule = re.sub(NAME, lambda word: _OPERATORS.get(word[0].lower(), word[0]), update[2])
+    return f"{update[1]}, {rule}"
 
 
 def _unquoted(quoted: str) -> str:

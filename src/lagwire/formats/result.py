@@ -128,6 +128,8 @@ def _encode(value: Any) -> Any:
     if type(value) not in _RECORDS.values():
         raise TypeError(f"A result cannot hold a {type(value).__name__}.")
     parts = {field.name: _encode(getattr(value, field.name)) for field in fields(value)}
+    if parts.get("display_names") == {}:
+        del parts["display_names"]  # Such a result is as it was before there were any.
     return {"$": type(value).__name__, **parts}
 
 

@@ -13,9 +13,8 @@ from lagwire.atomic import check_writable, whole_file
 from lagwire.core.network import Network
 from lagwire.errors import InputError
 from lagwire.formats import by_ending
+from lagwire.reading.text.cells import FORMULA
 
-# How text starts that a spreadsheet would run as a formula.
-_FORMULA = r"\s*[=+@-]|[\t\r]"
 _ROWS_AT_ONCE = 100_000
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 2**20, 2**14, 2**15 - 1
 
@@ -55,14 +54,13 @@ def _tsv_text(text: str) -> str:
 
 
 def _csv_text(text: str) -> str:
-    if re.match(_FORMULA, text):
-        text = "'" + text
+    text = guarded(text)
     return _quoted(text) if re.search(r'[",;\t\r\n]', text) else text
 
 
-def unguarded(table: pd.DataFrame) -> pd.DataFrame:
-    """A .csv's cells without the apostrophes that kept them from running as formulas."""
-    return table.replace(f"^'(?={_FORMULA})", "", regex=True)
+def guarded(text: str) -> str:
+    """Text that a spreadsheet will not run. Reading takes the apostrophe off again."""
+    return "'" + text if FORMULA.match(text) else text
 
 
 def _quoted(text: str) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 from typing import TYPE_CHECKING, Any, cast
 
 from lagwire.errors import InputError, unknown
@@ -47,5 +48,17 @@ def infer(data: Any, method: str = DEFAULT, **options: Any) -> Network:
         One of the names that `lagwire methods` lists.
     options
         The method's options, as in its own typed function: see `help(lagwire.posterior)`.
+        Those of `lagwire.read` and `lagwire.prepare` may be among them, as in the command.
     """
-    return get(method)(data, **options)
+    from lagwire.engine.method import keeping_named
+    from lagwire.preparation import prepare
+    from lagwire.reading import read
+
+    chosen = get(method)
+    reading, preparing = (
+        {name: options.pop(name) for name in inspect.signature(step).parameters if name in options}
+        for step in (read, prepare)
+    )
+    options["inputs"] = reading.get("inputs")
+    series = prepare(read(data, **reading), **keeping_named(preparing, options))
+    return chosen(series, **options)

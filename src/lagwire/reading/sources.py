@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -10,21 +11,25 @@ import pandas as pd
 
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, import_extra, listing
-from lagwire.reading import geo, limits, matrices, workbook
-from lagwire.reading.assemble import assemble, join
-from lagwire.reading.delimited import read_delimited
-from lagwire.reading.files import File, FilePath, damaged, opened
-from lagwire.reading.labels import Samples
-from lagwire.reading.layout import samples_of
-from lagwire.reading.roles import Role, role
-from lagwire.reading.sample_sheet import load_sheet
-from lagwire.reading.settings import Settings
-from lagwire.reading.table import Table, from_frame, from_rows
+from lagwire.reading.declared import geo, inferelator
+from lagwire.reading.declared.measurements import by_its_rules
+from lagwire.reading.options import Options
+from lagwire.reading.samples import matrices
+from lagwire.reading.samples.labels import Samples
+from lagwire.reading.samples.layout import samples_of
+from lagwire.reading.series.assemble import assemble
+from lagwire.reading.series.join import join
+from lagwire.reading.tables import limits, workbook
+from lagwire.reading.tables.delimited import read_delimited
+from lagwire.reading.tables.files import File, FilePath, damaged, is_path, opened
+from lagwire.reading.tables.side import side_table
+from lagwire.reading.tables.table import Table, from_frame, from_rows
+from lagwire.reading.text.roles import Role, role
 
 _EXAMPLE = "example:"
 
 
-def read_source(source: Any, settings: Settings) -> TimeSeries:
+def read_source(source: Any, options: Options) -> TimeSeries:
     """The series in one source, or in a list or a mapping of sources."""
     if isinstance(source, TimeSeries):
         return source
@@ -33,19 +38,27 @@ def read_source(source: Any, settings: Settings) -> TimeSeries:
 
         return example(source.removeprefix(_EXAMPLE))
     if isinstance(source, str | os.PathLike):
-        return _read_file(source, settings)
+        return _read_file(source, options)
     if several := list(_members(source)):
         names, members = zip(*several, strict=True)
-        return join([read_source(member, settings) for member in members], names)
+        parts = [read_source(member, options) for member in members]
+        files = [own for own in zip(members, parts, strict=True) if isinstance(own[0], str | Path)]
+        for (first, one), (second, other) in combinations(files, 2):
+            if one == other:
+                raise InputError(
+                    f"{first} and {second} hold the same data, which would count twice and make "
+                    "chance look like evidence. Give each file once."
+                )
+        return join(parts, names)
     if isinstance(source, pd.DataFrame):
         if source.empty:
             raise InputError("The DataFrame is empty. Give one with rows and columns.")
-        samples = _understood(from_frame("the DataFrame", source), settings)
+        samples = understood(from_frame("the DataFrame", source), options)
     elif hasattr(source, "obs") and hasattr(source, "var_names"):
-        samples = _cells("the AnnData", source, settings)
+        samples = matrices.from_anndata("the AnnData", source, *_with_sheet(options))
     else:
-        samples = matrices.from_array("the array", source, settings)
-    return assemble(samples, settings)
+        samples = matrices.from_array("the array", source, options)
+    return assemble(samples, options)
 
 
 def _members(source: Any) -> Iterator[tuple[str, Any]]:
@@ -66,74 +79,83 @@ def _is_source(item: Any) -> bool:
     return isinstance(item, str | os.PathLike | TimeSeries) or len(getattr(item, "shape", ())) == 2
 
 
-def _read_file(path: FilePath, settings: Settings) -> TimeSeries:
+def _read_file(path: FilePath, options: Options) -> TimeSeries:
     # BEELINE keeps the two files side by side under these names.
     sibling = Path(path).with_name("PseudoTime.csv") if Path(path).name else Path()
     is_beeline = Path(path).name.startswith("ExpressionData") and sibling.is_file()
-    if is_beeline and settings.samples is None and settings.pseudotime is None:
-        settings = replace(settings, pseudotime=sibling)
+    if is_beeline and options.samples is None and options.pseudotime is None:
+        options = replace(options, pseudotime=sibling)
     with opened(path) as file:
         if file.starts_with(*workbook.SIGNATURES):
-            return _read_workbook(file, settings)
+            return _read_workbook(file, options)
         if file.starts_with(b"MATLAB "):
-            table = matrices.read_matlab(file, settings)
-            samples = _understood(table, replace(settings, layout="columns"))
+            table = matrices.read_matlab(file, options)
+            samples = understood(table, replace(options, layout="columns"))
         elif file.starts_with(b"\x89HDF"):
-            samples = _cells(file.name, matrices.load_anndata(file), settings)
+            cells = matrices.load_anndata(file, options.layer)
+            samples = matrices.from_anndata(file.name, cells, *_with_sheet(options))
+        elif file.starts_with(b"PAR1"):
+            samples = understood(_read_parquet(file), options)
         else:
-            samples = _understood(_table(file, settings), settings)
-    return assemble(samples, settings)
+            options = replace(options, encoding=options.encoding or file.encoding())
+            if geo.is_geo(file, options):
+                table, sheet = geo.read_geo(file, options)
+                samples = understood(table, replace(options, layout="rows"), sheet)
+            else:
+                samples = understood(read_delimited(file, options), options)
+    return assemble(samples, options)
 
 
-def _table(file: File, settings: Settings) -> Table:
-    if file.starts_with(b"PAR1"):
-        parquet = import_extra("pyarrow.parquet", "parquet")
-        with damaged(file.name, "Parquet"):
-            stored = parquet.ParquetFile(file.rewound())
-            limits.check_cells(file.name, stored.metadata.num_rows * stored.metadata.num_columns)
-            frame = stored.read(use_threads=False).to_pandas(use_threads=False)
-        return from_frame(file.name, frame).tidied()
-    settings = replace(settings, encoding=settings.encoding or file.encoding())
-    reader = geo.read_geo if geo.is_geo(file, settings) else read_delimited
-    return reader(file, settings)
+def _read_parquet(file: File) -> Table:
+    parquet = import_extra("pyarrow.parquet", "parquet")
+    with damaged(file.name, "Parquet"):
+        stored = parquet.ParquetFile(file.rewound())
+        limits.check_cells(file.name, stored.metadata.num_rows * stored.metadata.num_columns)
+        frame = stored.read(use_threads=False).to_pandas(use_threads=False)
+    return from_frame(file.name, frame).tidied()
 
 
-def _sheet(settings: Settings) -> tuple[Settings, Table | None]:
-    """The table that labels the samples, if there is one, and the settings to read it by."""
-    given = settings.pseudotime
-    if given is None or (isinstance(given, str) and not _names_a_file(given)):
-        return settings, None if settings.samples is None else load_sheet(
-            settings.samples, settings
+def understood(table: Table, options: Options, own_sheet: Table | None = None) -> Samples:
+    """The samples in a table. A sheet that the user gives overrules one that came with it."""
+    options, sheet = _with_sheet(options)
+    sheet = sheet or own_sheet
+    for name in options.ignore or ():
+        if sheet and sheet.has(name) and not table.has(name):
+            sheet = sheet.without({sheet.find(name)})
+        else:
+            table.find(name)
+    ignored = {table.find(name) for name in options.ignore or () if table.has(name)}
+    table, options = by_its_rules(table.without(ignored).without_total(), options, sheet)
+    return samples_of(table, options, sheet)
+
+
+def _with_sheet(options: Options) -> tuple[Options, Table | None]:
+    """The options to label the samples by, and the table that labels them if there is one."""
+    given = options.pseudotime
+    if given is None or (isinstance(given, str) and not is_path(given)):
+        if options.samples is None:
+            return options, None
+        sheet = geo.read_sheet(options.samples) or side_table(
+            options.samples, "samples", options.decimal
         )
-    if settings.samples is not None:
+        return options, inferelator.timed(sheet)
+    if options.samples is not None:
         raise InputError("Give either `samples=` or a file for `pseudotime=`, with all the labels.")
-    sheet = load_sheet(given, settings)
+    sheet = side_table(given, "pseudotime", options.decimal)
     named = [name for name in sheet.header if role(name) is Role.PSEUDOTIME]
     numeric = [name for c, name in enumerate(sheet.header) if c and not sheet.is_text(c)]
-    return replace(settings, pseudotime=",".join(named or numeric)), sheet
+    return replace(options, pseudotime=",".join(named or numeric)), sheet
 
 
-def _names_a_file(given: str) -> bool:
-    return Path(given).is_file() or given.lower().endswith((".csv", ".tsv", ".txt", ".gz"))
-
-
-def _understood(table: Table, settings: Settings) -> Samples:
-    return samples_of(table, *_sheet(settings))
-
-
-def _cells(name: str, data: Any, settings: Settings) -> Samples:
-    return matrices.from_anndata(name, data, *_sheet(settings))
-
-
-def _read_workbook(file: File, settings: Settings) -> TimeSeries:
+def _read_workbook(file: File, options: Options) -> TimeSeries:
     """The sheets that the user names, or else the one that holds a time series."""
-    sheets = workbook.sheets(file, settings.sheet)
+    sheets = workbook.sheets(file, options.sheet)
 
     def read(sheet: str) -> TimeSeries:
-        table = from_rows(f"{file.name}, sheet {sheet}", sheets[sheet], settings.decimal)
-        return assemble(_understood(table, settings), settings)
+        table = from_rows(f"{file.name}, sheet {sheet}", sheets[sheet], options.decimal)
+        return assemble(understood(table, options), options)
 
-    if settings.sheet:
+    if options.sheet:
         return join([read(sheet) for sheet in sheets], list(sheets))
     tables = [name for name, rows in sheets.items() if workbook.holds_numbers(rows)]
     if len(tables) < 2:

@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 
 from lagwire.core.series import TimeSeries
-from lagwire.errors import counted
-from lagwire.reading.assemble import replicates_of
+from lagwire.errors import counted, listing
 
 _MOST_REGULATORS = 10
 # Regression's rule of thumb for the observations that each coefficient needs.
@@ -17,20 +16,39 @@ _FEW, _FEW_PER_NAT = 19, 5
 
 
 def one_line(data: TimeSeries) -> str:
-    """The data in a sentence."""
-    unit = f" {data.time_unit}" if data.time_unit else ""
-    parts = [
-        counted(len(data.variables), "0/1 variable" if data.is_binary else "variable"),
-        f"{len(data.lengths):,} series of {span(data.lengths)} time points",
-    ]
-    if data.layout.get("time_from"):
-        steps = f"{data.step:.4g}" if data.is_even else span(data.steps, ".4g")
-        parts.append(f"steps of {steps}{unit} from {data.layout['time_from']}")
-    if max(sizes := np.ravel(replicates_of(data))) > 1:
+    """The data in a sentence, with enough names and times to show a misreading."""
+    measured, inputs = _measured(data), data.design.inputs
+    kind = "0/1 variable" if data.is_binary else "variable"
+    parts = [f"{counted(len(measured), kind)} ({listing(measured, 3)})"]
+    parts += [f"{counted(len(inputs), 'input')} ({listing(inputs, 3)})"] * bool(inputs)
+    names = f" ({listing(data.series, 3)})" if len(data.series) > 1 else ""
+    parts.append(f"{len(data.lengths):,} series{names} of {span(data.lengths)} time points")
+    if where := data.layout.get("time_from"):
+        parts[-1] += f" at {some_times(np.unique(data.times), data.time_unit)} from {where}"
+    if max(sizes := np.ravel(_replicates(data))) > 1:
         parts.append(f"{span(sizes)} samples a point")
     if gaps := np.count_nonzero(np.isnan(data.values)):
         parts.append(counted(int(gaps), "missing value"))
-    return f"Read {data.source or 'the data'}: {', '.join(parts)}."
+    return f"Read {data.source or 'the data'}: {'; '.join(parts)}."
+
+
+def some_times(times: Any, unit: str | None, most: int = 7) -> str:
+    """`0, 5, 10 min`, or of more times the first few and the last."""
+    words = [f"{time:.6g}" for time in (times if len(times) <= most else times[: most // 2 + 1])]
+    words += ["...", f"{times[-1]:.6g}"] * (len(times) > most)
+    return f"{', '.join(words)} {unit or ''}".strip()
+
+
+def _measured(data: TimeSeries) -> list[str]:
+    return [name for name, own in zip(data.variables, data.is_input, strict=True) if not own]
+
+
+def _replicates(data: TimeSeries) -> list[list[int]]:
+    """For each series, the fewest and the most samples behind one of its time points."""
+    if data.design.replicates is None:
+        return [[1, 1]] * len(data.lengths)
+    sizes = np.split(data.design.replicates.max(axis=1).clip(1), np.cumsum(data.lengths)[:-1])
+    return [[int(own.min()), int(own.max())] for own in sizes]
 
 
 def span(numbers: Any, form: str = ",") -> str:
@@ -46,15 +64,17 @@ def describe(data: TimeSeries) -> dict[str, Any]:
     series = zip(
         data.series,
         np.split(data.times, ends),
-        replicates_of(data),
+        _replicates(data),
         np.split(gaps, ends),
         strict=True,
     )
     return {
         "source": data.source,
         "layout": dict(data.layout),
-        "variables": len(data.variables),
-        "variable_names": list(data.variables),
+        "variables": len(measured := _measured(data)),
+        "variable_names": measured,
+        "inputs": list(data.design.inputs),
+        "display_names": dict(data.display_names),
         "binary": data.is_binary,
         "series_lengths": list(data.lengths),
         "series": [
