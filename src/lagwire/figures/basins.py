@@ -10,7 +10,7 @@ from lagwire.figures import style
 from lagwire.figures.layout import text_width
 from lagwire.figures.settling import overview, short_search
 from lagwire.figures.states import STATE_KEY, draw_states
-from lagwire.figures.words import shortened
+from lagwire.figures.words import labels, shortened
 
 # The side of a cell, in inches.
 CELL = 0.2
@@ -27,6 +27,7 @@ def attractors(result: dynamics.Attractors | Network | BooleanModel) -> Figure:
     """
     found = result if isinstance(result, dynamics.Attractors) else short_search(result)
     names, blocks, caption = overview(found)
+    names = labels(result, names) if isinstance(result, Network) else names
     # In cells: each block is as wide as its states or its heading.
     rooms = [max(len(states), max(map(text_width, lines)) / 72 / CELL) for lines, states in blocks]
     margin = max((text_width(shortened(name)) for name in names), default=0) / 72

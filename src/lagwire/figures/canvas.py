@@ -65,9 +65,9 @@ def canvas(
     return sheet, axes
 
 
-def draw_boxes(axes: Axes, boxes: Boxes) -> None:
+def draw_boxes(axes: Axes, boxes: Boxes, labels: Sequence[str]) -> None:
     """Draw each variable's box, with its name inside."""
-    for name, centre, half in zip(boxes.names, boxes.centres, boxes.halves, strict=True):
+    for name, centre, half in zip(labels, boxes.centres, boxes.halves, strict=True):
         corners = f"round,pad=0,rounding_size={half[1]}"
         box = FancyBboxPatch(tuple(centre - half), 2 * half[0], 2 * half[1], corners)
         box.set(facecolor=PALE, edgecolor=GREY, linewidth=0.7)

@@ -12,6 +12,7 @@ from lagwire.figures.layout import arrange
 from lagwire.figures.palette import BLUE, GREY, INK, PURPLE, VERMILION
 from lagwire.figures.routes import routes, sample, sign_key
 from lagwire.figures.strongest import Size, omissions, once_each, strongest
+from lagwire.figures.words import labels
 
 # The colour, dashes and width of each verdict.
 LOOKS = {
@@ -43,7 +44,7 @@ def against_reference(
     directed = result.directed
     judged = _judged(result, reference)
     names, edges = strongest(judged, most_variables)
-    boxes = arrange(names, edges)
+    boxes = arrange(names, edges, labels(result, names))
     looks = [LOOKS[verdict] for verdict in edges["verdict"]]
     paths = routes(boxes, edges, [width for _, _, width in looks], directed=directed)
     strokes = [Stroke(path, *look[:2]) for path, look in zip(paths, looks, strict=True)]
@@ -59,7 +60,7 @@ def against_reference(
     caption += omissions(names, len(edges), variables, len(judged))
     title = f"Edges selected by {result.provenance.method}, against the reference"
     sheet, axes = canvas(boxes, strokes, key, title, caption)
-    draw_boxes(axes, boxes)
+    draw_boxes(axes, boxes, labels(result, names))
     return sheet
 
 

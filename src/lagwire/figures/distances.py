@@ -1,5 +1,7 @@
 """The distance map of `mider`, `emc` and `cmc`."""
 
+from dataclasses import replace
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -57,6 +59,7 @@ def distance_map(result: Network, *, most_variables: Size = 120) -> Figure:
         line = sample(0, share * WIDEST, directed=False)
         key[f"{measure} {share * best:.2g}"] = Stroke(line, GREY)
 
+    dots = replace(dots, names=[result.data.labels[name] for name in names])
     labels = _labels(dots, paths)
     centres, halves = (
         np.vstack([dots.centres, labels.centres]),

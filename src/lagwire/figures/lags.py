@@ -86,12 +86,17 @@ def _information(result: Network, variable: str | None, most: int) -> tuple[pd.D
             f"There is no other variable to compare {variable} with. Give two or more."
         )
     best = table.max().sort_values(ascending=False, kind="stable").index[:most]
+    variable = result.data.labels[variable]
     caption = f"At each lag, the other variable is read that many steps after {variable}."
     if (table == 0).any(axis=None):
         caption += " Information that chance could explain counts as none."
     if len(best) < table.shape[1]:
         caption += f" Of {table.shape[1]:,} other variables, the {most} most informative."
-    return table[best], f"Mutual information with {variable}", caption
+    return (
+        table[best].rename(columns=result.data.labels),
+        f"Mutual information with {variable}",
+        caption,
+    )
 
 
 def _top(table: pd.DataFrame) -> float:

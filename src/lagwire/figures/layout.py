@@ -54,9 +54,9 @@ def text_width(text: str) -> float:
     return FONT_SIZE * sum(map(width, text))
 
 
-def arrange(names: Sequence[str], edges: pd.DataFrame) -> Boxes:
+def arrange(names: Sequence[str], edges: pd.DataFrame, labels: Sequence[str] = ()) -> Boxes:
     """Lay out each connected part by its path lengths, and pack the parts, largest first."""
-    widths = np.array([text_width(shortened(name)) for name in names])
+    widths = np.array([text_width(shortened(label)) for label in labels or names])
     halves = np.column_stack([np.maximum(widths / 2 + 6, 12), np.full(len(names), HALF_HEIGHT)])
     linked = np.zeros((len(names), len(names)), dtype=np.bool_)
     linked[*_ends(names, edges).T] = True

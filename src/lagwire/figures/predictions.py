@@ -11,7 +11,7 @@ from lagwire.figures import style
 from lagwire.figures.palette import INK
 from lagwire.figures.states import STATE_KEY, draw_states
 from lagwire.figures.strongest import featured
-from lagwire.figures.words import time_label
+from lagwire.figures.words import labels, time_label
 from lagwire.logic.states import States
 from lagwire.options import Names
 
@@ -46,7 +46,7 @@ def predicted_states(result: Network, variables: Names | None = None) -> Figure:
     sheet = style.figure(max(5.5, 2 + 0.105 * len(states)), 2.4 + 0.32 * len(names))
     above, below = sheet.subplots(2, sharex=True)
     for axes, cells in ((above, observed), (below, predicted)):
-        draw_states(axes, cells, names)
+        draw_states(axes, cells, labels(result, names))
         for start in starts[1:]:
             axes.axvline(start - 0.5, color=INK, lw=0.9)
     above.set_title("Observed")

@@ -51,7 +51,7 @@ def series(result: Network, variables: Names | None = None) -> Figure:
         if len(data.series) > 1:
             column[0].set_title(f"Series {style.label(shown[number], 14)}", size=9)
     for name, axes in zip(names, panels[:, 0], strict=True):
-        label = style.label(name) + "\n(input)" * (name in data.design.inputs)
+        label = style.label(result.data.labels[name]) + "\n(input)" * (name in data.design.inputs)
         axes.set_ylabel(label, rotation=0, ha="right", va="center")
         if binary:
             axes.set(ylim=(-0.3, 1.3), yticks=[0, 1])

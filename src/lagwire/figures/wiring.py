@@ -11,7 +11,7 @@ from lagwire.figures.canvas import canvas, draw_boxes, signed
 from lagwire.figures.layout import arrange
 from lagwire.figures.routes import routes
 from lagwire.figures.strongest import Size, omissions, once_each, strongest, widths
-from lagwire.figures.words import score_name
+from lagwire.figures.words import labels, score_name
 
 # Up to this many variables, those with no edge are drawn too.
 FEW = 30
@@ -34,7 +34,7 @@ def network(result: Network, *, most_variables: Size = 120) -> Figure:
     names, edges = strongest(selected, most_variables)
     if len(result.variables) <= min(FEW, most_variables):
         names = list(result.variables)
-    boxes = arrange(names, edges)
+    boxes = arrange(names, edges, labels(result, names))
     paths = routes(boxes, edges, widths(result, edges), directed=directed)
     strokes, key = signed(paths, edges, directed=directed)
     if len(selected):
@@ -45,7 +45,7 @@ def network(result: Network, *, most_variables: Size = 120) -> Figure:
         caption = " ".join(result.notes)
     title = f"{counted(len(selected), 'edge')} selected by {result.provenance.method}"
     sheet, axes = canvas(boxes, strokes, key, title, caption)
-    draw_boxes(axes, boxes)
+    draw_boxes(axes, boxes, labels(result, names))
     return sheet
 
 

@@ -1,6 +1,7 @@
 """The wording that the figures and the report share."""
 
 import unicodedata
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -19,6 +20,11 @@ def shortened(name: str, longest: int = LONGEST_LABEL) -> str:
     if len(line) <= longest:
         return line
     return line[: longest // 2] + "…" + line[-((longest - 1) // 2) :]
+
+
+def labels(network: Network, names: Iterable[str]) -> list[str]:
+    """What to call these variables, some of which a reference may have and the data not."""
+    return [network.data.labels.get(name, name) for name in names]
 
 
 def gives_probabilities(network: Network) -> bool:

@@ -6,6 +6,7 @@ from lagwire.core.network import Network
 from lagwire.dynamics.wording import verdict
 from lagwire.errors import with_flags
 from lagwire.figures.settling import SECONDS, overview, short_search
+from lagwire.figures.words import labels
 
 
 def settling(network: Network) -> dict[str, Any]:
@@ -16,4 +17,6 @@ def settling(network: Network) -> dict[str, Any]:
         notes.append(
             f"The report searches for {SECONDS} s at most; lagwire attractors goes further."
         )
-    return {"verdict": verdict(found), "notes": notes, **overview(found)._asdict()}
+    shown = overview(found)
+    shown = shown._replace(variables=labels(network, shown.variables))
+    return {"verdict": verdict(found), "notes": notes, **shown._asdict()}

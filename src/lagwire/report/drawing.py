@@ -11,7 +11,7 @@ from lagwire.core.network import Network
 from lagwire.figures.layout import FONT_SIZE, arrange
 from lagwire.figures.routes import Route, extent, routes, sample, sign_key
 from lagwire.figures.strongest import omissions, once_each, strongest, widths
-from lagwire.figures.words import shortened
+from lagwire.figures.words import labels, shortened
 
 ALL_DRAWN_UP_TO = 120
 FEWEST_VARIABLES, MOST_VARIABLES = 40, 160
@@ -30,7 +30,7 @@ def drawing(network: Network, listed: pd.DataFrame) -> dict[str, Any]:
         most = min(max(linked, FEWEST_VARIABLES), MOST_VARIABLES)
         names, edges = strongest(listed, most, MOST_EDGES)
     firm = edges[edges["selected"]]
-    boxes = arrange(names, firm)
+    boxes = arrange(names, firm, shown := labels(network, names))
     # Spare room in the frame goes between the boxes, where the runners-up need it.
     spare = (SMALLEST_VIEW / extent(boxes, [], margin=40)[1]).min()
     boxes = replace(boxes, centres=boxes.centres * np.clip(spare, 1, 1.6))
@@ -41,14 +41,14 @@ def drawing(network: Network, listed: pd.DataFrame) -> dict[str, Any]:
         (f"sign{sign}", meaning, _line(path))
         for sign, meaning, path in sign_key(edges, directed=directed)
     ]
-    places = zip(names, boxes.centres.round(1), boxes.halves.round(1), strict=True)
+    places = zip(names, shown, boxes.centres.round(1), boxes.halves.round(1), strict=True)
     return {
         "view": _numbers(np.append(corner - (view - size) / 2, view)),
         "font_size": FONT_SIZE,
         "boxes": [
-            {"variable": network.data.columns([name])[0], "name": name, "label": shortened(name)}
+            {"variable": network.data.columns([name])[0], "name": name, "label": shortened(label)}
             | {"x": x, "y": y, "across": across, "down": down}
-            for name, (x, y), (across, down) in places
+            for name, label, (x, y), (across, down) in places
         ],
         "edges": [
             {"row": edge.Index, "sign": edge.sign, "selected": edge.selected, "line": _line(path)}

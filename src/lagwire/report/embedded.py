@@ -38,7 +38,8 @@ def data(network: Network, edges: pd.DataFrame, ranked: int) -> dict[str, Any]:
         score=np.clip(edges["score"].fillna(0), -1e300, 1e300),
     )
     return {
-        "names": network.variables,
+        "names": list(network.data.labels.values()),
+        "identifiers": network.variables if network.data.display_names else [],
         "directed": network.directed,
         "probabilities": gives_probabilities(network),
         "scoreName": score_name(network),

@@ -8,7 +8,7 @@ import pandas as pd
 from lagwire.core.network import Network
 from lagwire.errors import counted, listing, with_flags
 from lagwire.figures.strongest import once_each
-from lagwire.figures.words import gives_probabilities
+from lagwire.figures.words import gives_probabilities, labels
 from lagwire.report.reproduce import without_folders
 
 SURE = 0.9
@@ -115,7 +115,9 @@ def _hub(network: Network) -> str:
         return ""
     verb, each = ("have", " each") if len(hubs) > 1 else ("has", "")
     others = "targets" if network.directed else "partners"
-    return f"{' and '.join(hubs)} {verb} the most {others} ({reach.iloc[0]:,}{each})."
+    return (
+        f"{' and '.join(labels(network, hubs))} {verb} the most {others} ({reach.iloc[0]:,}{each})."
+    )
 
 
 def _size(network: Network) -> str:

@@ -61,7 +61,11 @@ function matches() {
   const query = fold(search.value);
   if (!query) return null;
   const where = (test) =>
-    new Set(names.flatMap((name, variable) => (test(fold(name)) ? variable : [])));
+    new Set(
+      [names, data.identifiers].flatMap((list) =>
+        list.flatMap((name, variable) => (test(fold(name)) ? variable : [])),
+      ),
+    );
   const exact = where((name) => name === query);
   return exact.size ? exact : where((name) => name.includes(query));
 }
