@@ -52,6 +52,7 @@ def test_a_question_shows_both_readings(read, refusal):
         ("1M,6M,1Y", [1, 6, 12], [1, 2, 3]),
         ("0h,0h_se,2h,2h_se", [0, 2], [1, 3]),
         ("0h_r1,0h_r2,0h_mean,2h_r1,2h_mean", [0, 2], [1.5, 4]),
+        ("100,107,114", [100, 107, 114], [1, 2, 3]),
         ("2001,2002,2005", [2001, 2002, 2005], [1, 2, 3]),
     ],
 )
@@ -100,6 +101,7 @@ def test_conditions_may_be_called_e_and_p(read):
         ("Day,Session", "1,AM;1,PM;2,AM", [1, 1.5, 2], "d"),
         ("Time,Unit", "0,min;30,min;1,h;2,h", [0, 30, 60, 120], "min"),
         ("Zeit,Einheit", "0,min;30,min;1,h", [0, 30, 60], "min"),
+        ("Time,ZT", "0,0;12,12;24,0", [0, 12, 24], None),
         ("timepoint,time", "1,0;2,10;3,60", [0, 10, 60], None),
         ("No.,run_id,Time", "1,5531,0;2,5590,5;3,5512,9", [0, 5, 9], None),
     ],
@@ -129,6 +131,7 @@ def test_days_and_hours_add_up_when_the_user_says_so(read, refusal):
         ("#SampleID,month,day_of_life,studyid", "k,0,0,1;f,1,31,1;z,2,62,2;b,3,93,2"),
         ("PatientID,visit_day", "101,0;101,7;205,0;205,9"),
         ("subject,day", "11,0;11,7;12,1;12,8"),
+        ("who,Date,Day", "a,2024-01-01,0;a,2024-01-03,2;b,2024-02-01,0;b,2024-02-03,2"),
         ("tank,Time", "1,0;1,5;2,0;2,5"),
     ],
 )
@@ -149,6 +152,24 @@ def test_numbers_that_identify_subjects_are_no_variables(read, header, labels):
 )
 def test_error_bars_are_no_variables(read, header, kept):
     assert read(f"Time,{header} / 0,1,2,3,4 / 1,2,3,4,6").variables == tuple(kept.split())
+
+
+def test_measurements_that_resemble_labels_stay(read):
+    data = read("Time,lipid,CT,lag_time / 0,1,0,30 / 1,1,1,31 / 0,2,1,35 / 1,2,0,41")
+    assert data.variables == ("lipid", "CT", "lag_time")
+
+
+def test_rows_of_data_are_taken_for_no_preamble_or_footer(read, refusal):
+    header = "strain,Time,A"
+    assert read(f"{header} / wt,0,NA / wt,1,NA /  / {header} / ko,0,4 / ko,1,5").lengths == (2, 2)
+    assert "line 6, column Time" in refusal(f"{TABLE} /  / ,4,5 / ,5,6")
+    assert "line 6, column A1" in refusal(f"{TABLE} /  / 0,x, / 10,,")
+
+
+def test_a_named_time_lies_where_the_times_are(read):
+    assert read("Time,A,B / 0h,1,2 / 1h,2,3", time_column="Time").variables == ("A", "B")
+    assert read("Time,0h,1h / A,1,2 / B,2,3", time_column="Time").variables == ("A", "B")
+    assert read("well,0,600,1200 / A,1,2,3 / B,2,3,5").variables == ("A", "B")
 
 
 def test_error_bars_in_rows(read):

@@ -25,6 +25,7 @@ _AMOUNTS = (
     "Intensity",
 )
 _MEASURES = (*_AMOUNTS, "MS/MS count", "Peptides", "Razor + unique peptides", "Unique peptides")
+_PROTEINS = ("Protein IDs", "Majority protein IDs")
 _DECOYS = ("Reverse", "Potential contaminant", "Contaminant", "Only identified by site")
 
 
@@ -36,7 +37,7 @@ def by_its_rules(table: Table, options: Options, sheet: Table | None) -> tuple[T
     elif {"DA:", "DV:"} <= {name[:3] for name in header}:
         table, rules = _midas(table)
         options = replace(options, inputs=[*rules["inputs"], *(options.inputs or ())])
-    elif "Protein IDs" in header and any(name.startswith(_MEASURES) for name in header):
+    elif header.intersection(_PROTEINS) and _measures(table):
         table, rules = _maxquant(table, options, sheet)
         options = replace(options, value_column=None)
     elif table.header[0] == "OTU ID":
@@ -97,19 +98,23 @@ def _midas(table: Table) -> _Plain:
     return plain, {**rules, "layout": "long", "series_columns": ["series"], "inputs": inputs}
 
 
+def _measures(table: Table) -> list[str]:
+    return [own for own in _MEASURES if any(name.startswith(f"{own} ") for name in table.header)]
+
+
 def _maxquant(table: Table, options: Options, sheet: Table | None) -> _Plain:
     """One measure's columns, named by their samples, without decoys and contaminants."""
-    present = [own for own in _MEASURES if any(n.startswith(f"{own} ") for n in table.header)]
+    present, proteins = _measures(table), next(filter(table.has, _PROTEINS))
     listed = [options.pattern or ""]
     listed += [sheet.words(c).levels[0] for c in range(len(sheet.header))] if sheet else []
     # A pattern or a sheet may call the samples by the columns' whole names, and so pick a measure.
     picked = [own for own in present if any(word.startswith(own) for word in listed)]
-    measure = options.value_column or next(iter(picked or present), "Intensity")
+    measure = options.value_column or (picked or present)[0]
     if measure not in present:
         raise unknown("measure", measure, present)
     samples = [c for c, name in enumerate(table.header) if name.startswith(f"{measure} ")]
     samples = [column for column in samples if table.header[column] != "iBAQ peptides"]
-    wanted = ("Protein IDs", "Gene names", options.name_column, str(options.display_names))
+    wanted = (proteins, "Gene names", options.name_column, str(options.display_names))
     texts = [column for column, name in enumerate(table.header) if name in wanted]
     is_decoy = np.zeros(len(table), dtype=bool)
     for name in filter(table.has, _DECOYS):
@@ -129,7 +134,7 @@ def _maxquant(table: Table, options: Options, sheet: Table | None) -> _Plain:
         margins=[],
         notes=[*table.notes, f"{note}. `value_column=` chooses another measure."],
     )
-    return plain, {"layout": "rows", "name_column": "Protein IDs"}
+    return plain, {"layout": "rows", "name_column": proteins}
 
 
 def _biom(table: Table) -> _Plain:

@@ -72,10 +72,12 @@ def _named_clock(side: Side) -> Clock | None:
     table, weights = side.table, dict[int, int]()
     for column in side.free:
         name = table.header[column]
-        if role(name) is not Role.TIME and not (name == "CT" and table.is_whole(column)):
+        if role(name) is not Role.TIME and not (name == "CT" and table.parsed(column)[0].max() > 1):
             continue
         words, is_sure = glance(table, column), sure_role(name) is Role.TIME
-        if not (is_sure or side.only_labels or _runs_like_a_clock(table, column)):
+        if not (
+            is_sure or (side.only_labels and name != "CT") or _runs_like_a_clock(table, column)
+        ):
             continue
         if _most(words, times.is_time) or _most(words[:4], times.is_time):  # A footer may follow.
             weights[column] = Evidence.NAMED if is_sure else Evidence.SURE
@@ -109,7 +111,7 @@ def _clock_in_names(side: Side, options: Options) -> Clock:
     for column in side.free:
         is_named = sure_role(table.header[column]) in (Role.SAMPLE, Role.NAME)
         is_text = table.is_text(column)
-        if is_named or is_text:
+        if is_named or is_text or (side.kind == "heading" and not column):
             own = read_sample_names(table.words(column).levels[:MOST_JUDGED], options.pattern)
             # Samples are often just numbered, and any other column may hold numbers in its text.
             is_name = side.kind == "heading" or (
@@ -231,16 +233,18 @@ def _repeats_the_time(side: Side, column: int, theirs: Floats, labels: Labels) -
     assert labels.times is not None
     known = ~np.isnan(labels.times + theirs)
     ours, theirs, name = labels.times[known], theirs[known], side.table.header[column]
+    first = side.table.header[labels.time_column or 0]
     is_finer = distinct(ours, theirs) > distinct(ours)
     agrees = not (np.diff(theirs[np.lexsort((theirs, ours))]) < 0).any()
     if sure_role(name):
-        if agrees and not is_finer:
+        # Each subject's day 0 may fall on another date.
+        is_calendar = labels.unit in ("d", "wk", "mo") and "dat" in name.lower()
+        if is_calendar or (agrees and not is_finer):
             return True
-    elif agrees or (distinct(ours) > 1 and np.corrcoef(ours, theirs)[0, 1] > 0.9):
+    elif agrees or (_OF_DAY.match(name) and not is_finer) or np.corrcoef(ours, theirs)[0, 1] > 0.9:
         return True
-    elif name.lower() not in ("month", "year") and (side.only_labels or not is_finer):
+    elif sure_role(first) and name.lower() not in _CALENDAR and (side.only_labels or not is_finer):
         return False  # A measurement, or a label such as each subject's age.
-    first = side.table.header[labels.time_column or 0]
     raise InputError(
         f"{side.table.name}: {first} and {name} both look like times, and disagree. Choose with "
         "`time_column=`, and list the other under `series_columns=` or `ignore=`. "
@@ -256,7 +260,10 @@ def _times_in(side: Side, column: int, options: Options, labels: Labels) -> _Tim
         name, entries = table.header[other].lower(), [w.lower() for w in glance(table, other)]
         is_unit = "unit" in name and ("time" in name or abs(other - column) == 1)
         is_unit |= len(entries) > 1 and any(len(own) > 2 and own in times.UNITS for own in entries)
-        if entries and set(entries) <= (times.UNITS if is_unit else times.HALF_DAYS).keys():
+        if (
+            len(entries) > (not is_unit)
+            and set(entries) <= (times.UNITS if is_unit else times.HALF_DAYS).keys()
+        ):
             words = joined([table.words(column), table.words(other)])
             if unit == "d" and not is_unit:
                 words = Words(words.codes, [re.sub(r"^(?=-?\d)", "d", w) for w in words.levels])

@@ -11,7 +11,7 @@ from lagwire.reading.samples.clock import MOST_JUDGED, from_names
 from lagwire.reading.samples.labels import Labels, Side
 from lagwire.reading.samples.runs import restarts
 from lagwire.reading.tables.table import Table
-from lagwire.reading.text.roles import Role, role, sure_role
+from lagwire.reading.text.roles import IDENTIFIER, Role, role, sure_role
 from lagwire.reading.text.sample_names import read_sample_names
 from lagwire.reading.text.words import Words, distinct, first_rows, groups
 
@@ -108,9 +108,9 @@ def _splits_variables(side: Side, column: int) -> bool:
 def _numbers_series(table: Table, column: int, labels: Labels) -> bool:
     """Whether a column of numbers runs in blocks, as 1, 1, 2, 2, 3, 3, that identify series."""
     name = table.header[column]
-    is_id = name.lower().endswith("id") and not labels.series
+    is_id = bool(IDENTIFIER.fullmatch(name)) and not labels.series
     is_named = role(name) in (Role.SERIES, Role.REPLICATE)
-    if not (is_id or is_named or (table.columns[column][0] in (1, "1") and not labels.series)):
+    if not (is_id or is_named or (column < min(2, labels.time_column or 0) and not labels.series)):
         return False
     numbers = table.parsed(column)[0]
     if not numbers.min() >= 1 or not 1 < (count := distinct(numbers)) <= len(numbers) / 2:

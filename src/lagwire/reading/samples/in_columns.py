@@ -14,13 +14,12 @@ from lagwire.reading.samples.labelling import labelled
 from lagwire.reading.samples.labels import Labels, Samples, Side
 from lagwire.reading.samples.variables import error_bars
 from lagwire.reading.tables.table import Table
-from lagwire.reading.text.roles import Role, sure_role
+from lagwire.reading.text.roles import IDENTIFIER, Role, sure_role
 from lagwire.reading.text.words import Words, occurrence
 
 _MARKED_NUMBER = re.compile(r"[<>~] ?-?[\d.,]+|-?[\d.,]+ ?(%|\*+|±.*)")
 _REPLICATE = re.compile(r"(.+?)(?::Y|[ _.-](?:rep|replicate)[ _.-]?)(\d+)", re.IGNORECASE)
 _COUNTER = re.compile(r"X|#|(?i:no|nr|num|number|row|obs|order|cycle|read|frame|scan)\.?")
-_IDENTIFIER = re.compile(r".*([ _.](?i:id)|[a-z]I[Dd])|(?i:batch|subject|patient|plate|cage|flask)")
 
 
 def from_columns(table: Table, options: Options, sheet: Table | None) -> Samples:
@@ -96,7 +95,7 @@ def _is_measured(table: Table, column: int, labels: Labels) -> bool:
     name = table.header[column]
     if not name and any(table.header[:column]):  # Row numbers come before any name.
         return not table.is_text(column)
-    if sure_role(name) in (Role.SAMPLE, Role.NAME) or _IDENTIFIER.fullmatch(name):
+    if sure_role(name) in (Role.SAMPLE, Role.NAME) or IDENTIFIER.fullmatch(name):
         is_serial = table.is_whole(column) and (not name or table.numbers(column).max() > 1)
         return not table.is_text(column) and not is_serial
     is_early = column < (labels.time_column or 0) and len(table) > 5

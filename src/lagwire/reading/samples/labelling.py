@@ -72,15 +72,15 @@ def _left_out(side: Side, labels: Labels) -> Flags:
         return left
     words = table.words(column)
     uses = np.bincount(words.codes)
-    footer = len(table) - int(untimed[::-1].argmin())
-    is_set_off = footer < len(table) and table.lines[footer] - table.lines[footer - 1] > 1
-    for row in np.flatnonzero(untimed[: footer if is_set_off else None]).tolist():
+    for row in np.flatnonzero(untimed).tolist():
         word = words.levels[words.codes[row]]
         if _CONTROL.search(word) or (side.only_labels and is_missing(word)):
             continue
         entries = [own.levels[own.codes[row]] for own in map(table.words, range(len(table.header)))]
         if side.kind == "data":
             is_meant = bool(word or entries[0]) and not any(map(is_number, entries))  # A remark.
+            if is_meant and untimed[row:].all():
+                break  # It heads a footer, such as an instrument's results.
         else:  # A slip of the hand does not repeat itself.
             repeats = uses[words.codes[row]] > 1 or entries.count(word) > 1
             is_label = repeats and word[0].isalpha() and untimed.mean() < 0.5

@@ -18,7 +18,7 @@ from lagwire.reading.samples.variables import checked_variables
 from lagwire.reading.tables.table import Table
 from lagwire.reading.text.roles import Role, role, sure_role
 from lagwire.reading.text.sample_names import Evidence
-from lagwire.reading.text.times import duration
+from lagwire.reading.text.times import duration, is_time
 
 # Weights on the scale of `Evidence`: for names that look like samples', and for a heading such
 # as `gene`. A reading that leads by no more than the margin is not to be trusted.
@@ -82,8 +82,10 @@ def _readings(table: Table, options: Options) -> list[Reading]:
     header = [table.header[column] for column in columns]
     heading = heading_side(table, columns, options)
     given = options.time_column or options.pseudotime
-    if given and heading.table.has(given) and not table.has_numbers(0):
-        return [Reading(Evidence.NAMED, "rows"), Reading(0, "columns")]
+    if isinstance(given, str) and heading.table.has(given):
+        in_row = any(map(is_time, glance(heading.table, heading.table.find(given))))
+        if in_row and not (table.has(given) and any(map(is_time, glance(table, 0)))):
+            return [Reading(Evidence.NAMED, "rows"), Reading(0, "columns")]
     down = find_clock(Side(table), options)
     across = find_clock(heading, options) if columns and not given else Clock()
 

@@ -49,14 +49,20 @@ def _past_preamble(rows: Rows, counts: list[int]) -> int:
     most, start = max(counts), 0
     for place, row in enumerate(rows):
         is_wide, numbers = counts[place] > most / 2, sum(map(is_number, row[:_JUDGED]))
-        is_header = any(map(sure_role, filter(None, row[:_JUDGED]))) or not numbers
+        is_header = any(map(sure_role, filter(None, row[:_JUDGED]))) or not any(
+            cell and (number(cell) is not None or is_time(cell)) for cell in row[:_JUDGED]
+        )
         below = zip(row[:_JUDGED], rows[place + 1] if place + 1 < len(rows) else [], strict=False)
         heads_times = (
             not numbers
             and not any(map(is_time, row[1:_JUDGED]))
             and any(sure_role(name) is Role.TIME and is_time(cell) for name, cell in below)
         )
-        if is_wide and (heads_times or (is_header and place and not any(rows[place - 1]))):
+        if (
+            is_wide
+            and row not in rows[:place]
+            and (heads_times or (is_header and place and not any(rows[place - 1])))
+        ):
             start = place
         if is_wide and (numbers > 1 or (numbers and is_time(row[0]))):
             return start

@@ -189,7 +189,7 @@ class Table:
         last = np.flatnonzero(2 * counts > counts.max() - (not counts.any()))[-1]
         starts = np.diff(tail.lines, prepend=tail.lines[0]) > 1
         starts |= [word.endswith(":") for word in tail.words(0).tolist()]
-        starts[: last + 1] = False
+        starts &= (np.arange(len(tail)) > last) & ~is_number[0]
         first, texts = int(starts.argmax()), np.array([is_text for _, is_text in parsed])
         if not first or not texts[is_number[:, last], first:].any():
             return self

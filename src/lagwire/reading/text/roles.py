@@ -25,6 +25,11 @@ ERROR = (
     r"sd|sem?|stde?v|std(?:\W*(?:dev|err|error))?\.?|err|error|cv|ci\W?(?:95|low|high|lower|upper)?"
 )
 AVERAGE = "mean|avg|average|median"
+# The name of whole numbers that identify something. Not every `id` does: think of `lipid`.
+IDENTIFIER = re.compile(
+    r".*([ _.](?i:id)|[a-z]I[Dd])|(?i:subject|patient|cage|flask"
+    r"|(study|subj(ect)?|patient|participant|pt?|case|person|child|host|mouse|animal|run)id)"
+)
 
 _SUFFIX = "(id|ids|name|names|no|nr|number|label)?"
 _SPAN = "(second|minute|hour|day|week)s?"
@@ -51,7 +56,7 @@ _SURE = {
 _POSSIBLE = {
     Role.TIME: (
         "t|t?(ms|secs?|mins?|h|hrs?)|tp|step|elapsed|years?|months?|[hd]p[ifct]|zt|generation"
-        f"|age((in)?({UNIT}))?|.+(hour|day|week|time)s?|(hours|days|weeks).+"
+        f"|age((in)?({UNIT}))?|.+(hour|day|week)s?|(hours|days|weeks).+|(development)?stage"
     ),
     Role.SERIES: (
         "(host)?(cond|run|experiment|strain|treatment|genotype|group|subject|patient|individual"

@@ -140,10 +140,10 @@ def _are_identifiers(numbers: Sequence[float], large: int) -> bool:
     low, high = min(numbers, default=0), max(numbers, default=0)
     if low <= 0 or any(number % 1 for number in numbers) or 1800 < low <= high < 2100:
         return False
-    step = math.gcd(*map(int, numbers))
+    step, factor = (math.gcd(*(int(own - start) for own in numbers)) for start in (low, 0))
     middle = statistics.median(numbers)
     is_far = middle >= 1000 or (low >= large and low > (high - low) / 4)
-    return (step == 1 and is_far) or (step < 5 and middle >= 10_000)
+    return (step == 1 and is_far) or (factor < 5 and middle >= 10_000)
 
 
 def _most(flags: Iterable[bool]) -> bool:

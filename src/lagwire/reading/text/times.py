@@ -51,7 +51,8 @@ _DURATION = re.compile(
 _HYPHENATED = re.compile(rf"^({_PREFIX})-(?=\d)", re.IGNORECASE)
 _UNHYPHENATED = re.compile(rf"({_PREFIX})[ +]?\d", re.IGNORECASE)
 BASELINE = re.compile(
-    rf"{START}(pre([ _-]?(treatment|dose|infection))?|before|baseline|bl){END}", re.IGNORECASE
+    rf"{START}(pre([ _-]?(treatment|dose|infection))?|before|baseline|bl|untreated){END}",
+    re.IGNORECASE,
 )
 _AGES = [
     re.compile(rf"{START}({stage})[ _]?\d", re.IGNORECASE)
