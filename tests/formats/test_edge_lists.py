@@ -48,6 +48,7 @@ def edges_of(path):
         ("targets/regulators,A,B,C\nA,0,0,0\nB,1,0,0\nC,0,-1,0\n", SIGNED),
         ("cols regulators/rows targets,A,B,C\nA,0,0,0\nB,1,0,0\nC,0,1,0\n", UNSIGNED),
         ("from\\to,A,B,C\nA,,+,\nB,,,-\nC,,,\n", SIGNED),
+        ("A,B,C,from/to,remark\n0,1,0,A,x\n0,0,1,B,\n0,0,0,C,y\n", UNSIGNED),
         (",A,B\nB,1,0\nC,0,1\nD,0,0\n", UNSIGNED),
         ("source,target,weight,resources\nA,B,1,x\nB,C,-1,y\n", SIGNED),
         ("tf,confidence,target,mor\nA,A,B,1\nB,D,C,-1\n", SIGNED),

@@ -50,6 +50,7 @@ def test_periods_become_inputs_in_their_subjects_series(read, write):
 @pytest.mark.parametrize(
     ("periods", "expected"),
     [
+        ("name,start,end", "no rows"),
         ("name,day / diet,1", "needs name, start and end"),
         ("name,start,end / diet,2,1", "after the start"),
         ("name,start,end / A,0,1", "a variable already"),

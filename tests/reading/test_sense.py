@@ -132,6 +132,7 @@ def test_days_and_hours_add_up_when_the_user_says_so(read, refusal):
         ("PatientID,visit_day", "101,0;101,7;205,0;205,9"),
         ("subject,day", "11,0;11,7;12,1;12,8"),
         ("who,Date,Day", "a,2024-01-01,0;a,2024-01-03,2;b,2024-02-01,0;b,2024-02-03,2"),
+        ("Date,Time", "2024-01-01,0;2024-01-01,30;2024-02-01,0;2024-02-01,30"),
         ("tank,Time", "1,0;1,5;2,0;2,5"),
     ],
 )

@@ -257,13 +257,17 @@ def _as_matrix(table: pd.DataFrame) -> pd.DataFrame | None:
     if min(table.shape) < 2 or _names_both_ends(table.columns):
         return None
     if not pd.api.types.is_string_dtype(table.index):
-        names = pd.Index(table.iloc[:, 0].astype(str), name=table.columns[0])
-        table = table.iloc[:, 1:].set_axis(names)
+        place = int(table[:100].isin(list(table.columns)).sum().argmax())
+        names = pd.Index(table.iloc[:, place].astype(str), name=table.columns[place])
+        table = table.loc[:, np.arange(table.shape[1]) != place].set_axis(names)
     if not table.index.is_unique or not all(isinstance(name, str) for name in table.columns):
         return None
     shared = set(table.index) & set(table.columns)
-    if len(shared) == len(table) == table.shape[1] > 2:
-        return table
+    if len(shared) == len(table) > 2:  # Columns of other names may hold remarks.
+        is_filled = [
+            all(not own or _is_value(str(own)) for own in row) for row in table[:9].T.to_numpy()
+        ]
+        return table.loc[:, table.columns.isin(shared) | is_filled]
     corner = str(table.index.name or "").lower()
     is_named = shared or not corner or _SIDES.search(corner) or corner.startswith("gene")
     cells = pd.unique(table[:100].to_numpy().ravel())

@@ -93,9 +93,10 @@ def _midas(table: Table) -> _Plain:
     if set((start := frame[frame["time"] == 0])["series"]) == {"untreated"}:
         treated = design[design["series"] != "untreated"].drop_duplicates()
         frame = pd.concat([frame, treated.merge(start[["readout", "time", "value"]], how="cross")])
-    rules = {"name_column": "readout", "value_column": "value", "time_column": "time"}
+    frame = frame.rename(columns={"series": "TR", "time": "DA", "value": "DV"})
+    rules = {"name_column": "readout", "value_column": "DV", "time_column": "DA"}
     plain = replace(from_frame(table.name, frame.reset_index(drop=True)), notes=table.notes)
-    return plain, {**rules, "layout": "long", "series_columns": ["series"], "inputs": inputs}
+    return plain, {**rules, "layout": "long", "series_columns": ["TR"], "inputs": inputs}
 
 
 def _measures(table: Table) -> list[str]:

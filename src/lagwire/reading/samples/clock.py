@@ -198,7 +198,8 @@ def _from_columns(side: Side, columns: tuple[int, ...], options: Options) -> Lab
         labels.times = times.past_midnight(labels.times, labels.unit)
     labels.time_from = " and ".join(map(table.title, parts))
     others = [c for c in columns if c not in parts]
-    if same := [c for c in others if _repeats_the_time(side, c, read[c][0], labels)]:
+    # A date is no rival: each series may have started on another.
+    if same := [c for c in others if c in dated or _repeats_the_time(side, c, read[c][0], labels)]:
         names = listing(table.header[column] for column in same)
         labels.notes.append(f"Columns left out, as they only repeat the time: {names}.")
     labels.columns |= {*parts, *same}
@@ -237,9 +238,7 @@ def _repeats_the_time(side: Side, column: int, theirs: Floats, labels: Labels) -
     is_finer = distinct(ours, theirs) > distinct(ours)
     agrees = not (np.diff(theirs[np.lexsort((theirs, ours))]) < 0).any()
     if sure_role(name):
-        # Each subject's day 0 may fall on another date.
-        is_calendar = labels.unit in ("d", "wk", "mo") and "dat" in name.lower()
-        if is_calendar or (agrees and not is_finer):
+        if agrees and not is_finer:
             return True
     elif agrees or (_OF_DAY.match(name) and not is_finer) or np.corrcoef(ours, theirs)[0, 1] > 0.9:
         return True

@@ -86,17 +86,15 @@ def load_anndata(file: File, layer: str | None) -> Any:
         h5py.File(file.rewound()) as store,
         warnings.catch_warnings(action="ignore"),
     ):
-        if "encoding-type" not in store.attrs:  # Files from before anndata 0.8 are read whole.
-            return anndata.read_h5ad(file.rewound())
-        layers = [*store.get("layers", ()), *["raw"] * ("raw/X" in store)]
+        layers = [*store.get("layers", ()), *["raw"] * ("raw/X" in store or "raw.X" in store)]
         is_raw = _checked_layer(layer, layers) == "raw" and "layers/raw" not in store
         matrix = store.get("raw/X" if is_raw else f"layers/{layer}" if layer else "X")
-        values = None
         if matrix is not None:
-            limits.check_cells(
-                file.name, (matrix["data"] if hasattr(matrix, "keys") else matrix).size
-            )
-            values = anndata.io.read_elem(matrix)
+            stored = matrix["data"] if hasattr(matrix, "keys") else matrix
+            limits.check_cells(file.name, stored.size)
+        if "encoding-type" not in store.attrs:  # Files from before anndata 0.8 are read whole.
+            return anndata.read_h5ad(file.rewound())
+        values = None if matrix is None else anndata.io.read_elem(matrix)
         obs, var = (anndata.io.read_elem(store[k]) for k in ("obs", "raw/var" if is_raw else "var"))
         parts = {"layers": {layer: values}} if layer else {"X": values}
         return anndata.AnnData(obs=obs, var=var, **parts)

@@ -25,6 +25,8 @@ _WIDE = 1000
 _SAMPLE_LINES, _SAMPLE_WIDTH = 12, 1000
 # Up to this many rows, a first column of numbers may be names such as 007, and is kept as text.
 _MOST_NAMES = 200_000
+# From 3.1 on, pandas reads every digit of a number without being asked.
+_EXACT: Any = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
@@ -155,6 +157,7 @@ def _columns(
             skipinitialspace=True,
             keep_default_na=False,
             **as_text,
+            **_EXACT,
         )
     return [_compact(own) if is_tall else own.to_numpy() for _, own in frame.items()]
 

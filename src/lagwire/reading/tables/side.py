@@ -62,11 +62,12 @@ def frame_of(rows: list[list[str]], name: str, header: bool) -> pd.DataFrame:
 
 def side_table(given: Any, option: str, decimal: str | None, header: bool = True) -> Table:
     """The table that an option gives, as a file or as a DataFrame."""
-    if isinstance(given, pd.DataFrame | pd.Series):
+    if isinstance(given, pd.DataFrame | pd.Series) and len(given):
         return from_frame(f"the table of {keyword(option)}", pd.DataFrame(given))
     if not isinstance(given, str | os.PathLike):
-        raise InputError(f"{keyword(option)} must be a file or a DataFrame, not {given!r}.")
-    frame = read_table(given, header)
+        raise InputError(f"{keyword(option)} must be a file, or a DataFrame with rows.")
+    if (frame := read_table(given, header)).empty:
+        raise InputError(f"{given} has a header but no rows. Save the table with its rows.")
     table = from_frame(os.fspath(given), frame)
     table.decimal = decimal or cells.decimal_mark(frame[:HEAD_ROWS].to_numpy().ravel(), table.name)
     return table
