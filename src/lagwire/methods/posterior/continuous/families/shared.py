@@ -66,7 +66,7 @@ class SharedCourse(Family):
     def _others(self) -> tuple[Ints, Floats]:
         """A number for each row's time, and how many other rows have that time."""
         moments = np.unique(self.prepared.timeline.times.round(9), return_inverse=True)[1]
-        return moments, np.bincount(moments)[moments] - 1.0
+        return moments, np.bincount(moments)[moments].astype(np.float64) - 1
 
     def _drives(self, variables: Ints, memory: Floats) -> Floats:
         """Rows x variables: what drives a level with this memory in the other series."""
