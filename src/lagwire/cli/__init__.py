@@ -1,14 +1,16 @@
 """The `lagwire` command. Each subcommand is a file, imported only when it runs."""
 
+import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
-from cyclopts import App, CycloptsError, Parameter, UnknownOptionError
+from cyclopts import App, CycloptsError, Parameter, UnknownCommandError, UnknownOptionError
 
 import lagwire
-from lagwire.errors import InputError, with_flags
+from lagwire.errors import InputError, unknown, with_flags
 
 COMMANDS = {
     "infer": "Infer a network from time series.",
@@ -41,7 +43,7 @@ def run(arguments: Sequence[str]) -> int:
         suppress_keyboard_interrupt=False,
     )
     for place, (name, summary) in enumerate(COMMANDS.items()):
-        if name == "infer" and arguments[:1] == [name]:
+        if name == "infer" and name in arguments:
             # Its options depend on the method that the line names.
             from lagwire.cli.infer import command_for
 
@@ -54,6 +56,9 @@ def run(arguments: Sequence[str]) -> int:
     logger.addHandler(handler)
     try:
         app(arguments, exit_on_error=False, print_error=False)
+    except UnknownCommandError as error:
+        # Cyclopts would import every command to word this.
+        raise unknown("command", (error.unused_tokens or arguments)[0], COMMANDS) from None
     except UnknownOptionError as error:
         if arguments[0] == "infer":
             from lagwire.cli.infer import refuse_other_methods_option
@@ -67,8 +72,14 @@ def run(arguments: Sequence[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and turn a user's mistake into one message and status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected results are UTF-8, as the files are. A terminal escapes what it cannot show.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
-        return run(list(sys.argv[1:] if arguments is None else arguments))
+        status = run(list(sys.argv[1:] if arguments is None else arguments))
+        print(end="", flush=True)  # A full disk or a closed pipe may show only now.
+        return status
     except (InputError, CycloptsError) as error:
         print(f"lagwire: {with_flags(str(error))}", file=sys.stderr)
         return 2
@@ -77,6 +88,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except BrokenPipeError:
         os._exit(141)
+    except OSError as error:
+        print(
+            f"lagwire: Cannot use {error.filename or 'the output'}: {error.strerror or error}. "
+            "Check the disk's free space and your permissions.",
+            file=sys.stderr,
+        )
+        with suppress(OSError):
+            sys.stdout.close()  # Or Python would try to write the rest again as it exits.
+        return 2
     except KeyboardInterrupt:
         print("lagwire: Stopped.", file=sys.stderr, flush=True)
         os._exit(130)  # A normal exit would wait for the threads that are still in a kernel.
