@@ -4,6 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import pytest
+
 import lagwire
 from lagwire.numerics import jit
 
@@ -34,3 +37,38 @@ def test_code_is_cached_until_a_callee_or_a_constant_in_any_folder_changes(tmp_p
 
     runs = [run(1, 1), run(1, 1), run(2, 1), run(2, 3)]
     assert runs == [("1", True), ("1", False), ("2", True), ("6", True)]
+
+
+def double(number):
+    return 2 * number
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Call a kernel as a new process would, and say whether it had to be compiled."""
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+
+    def run():
+        compiled = jit.kernel(double)
+        assert compiled(2) == 4
+        return bool(compiled.stats.cache_misses)
+
+    return run
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_a_truncated_cache_is_replaced(run, tmp_path, ending, share):
+    run()
+    (file,) = tmp_path.rglob(f"*.{ending}")
+    os.truncate(file, int(share * file.stat().st_size))
+    assert [run(), run()] == [True, False]
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+def test_a_cache_that_cannot_be_read_or_written_is_passed_over(run, tmp_path, ending):
+    run()
+    (file,) = tmp_path.rglob(f"*.{ending}")
+    file.unlink()
+    file.mkdir()  # Permissions would not stop an administrator.
+    assert run()

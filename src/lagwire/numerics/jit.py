@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
-from numba.core import event
+from numba.core import caching, event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -47,10 +47,26 @@ def _compile(function: F, fastmath: bool | set[str]) -> F:
     try:
         # Without any writable folder, each run compiles afresh.
         with suppress(RuntimeError):
-            compiled.enable_caching()
+            compiled._cache = _Cache(function)
     finally:
         numba.config.CACHE_DIR = shared
     return cast(F, compiled)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """Numba's cache, except that a damaged or unwritable one costs only a compilation."""
+
+    def load_overload(self, *arguments: Any) -> Any:
+        try:
+            return super().load_overload(*arguments)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()  # An empty index, so that the new code replaces the damaged.
+            return None
+
+    def save_overload(self, *arguments: Any) -> None:
+        with suppress(Exception):  # Saving reads the index too, which may be beyond repair.
+            super().save_overload(*arguments)
 
 
 def _stamp(module_name: str) -> str:
