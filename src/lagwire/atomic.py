@@ -36,8 +36,14 @@ def whole_file(path: Path) -> Iterator[Path]:
             if final.exists():
                 shutil.copymode(final, draft)
             draft.replace(final)
-    except OSError as error:
-        raise _unwritable(path, error) from error
+    except Exception as error:
+        # A library may wrap the disk's error in its own, or stumble while it cleans up after it.
+        cause: BaseException | None = error
+        while cause:
+            if isinstance(cause, OSError):
+                raise _unwritable(path, cause) from error
+            cause = cause.__context__
+        raise
 
 
 def _unwritable(path: Path, error: OSError) -> InputError:

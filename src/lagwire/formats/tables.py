@@ -1,5 +1,6 @@
 """Tables as .tsv for programs, and as .csv and .xlsx for spreadsheets."""
 
+import io
 import math
 import re
 from collections.abc import Callable, Iterator
@@ -102,7 +103,9 @@ def _write_xlsx(table: pd.DataFrame, path: Path) -> None:
             f"{path.name} would have {len(table):,} rows and {table.shape[1]:,} columns, "
             "more than a sheet holds. Write a .tsv instead."
         )
-    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    # Zipped in memory, since an archive that a full disk cuts short complains when it is freed.
+    archive = io.BytesIO()
+    with xlsxwriter.Workbook(archive, {"constant_memory": True, "tmpdir": path.parent}) as book:
         sheet = book.add_worksheet()
         sheet.set_column(0, table.shape[1] - 1, 14)
         sheet.set_row(0, None, book.add_format({"bold": True}))
@@ -113,6 +116,7 @@ def _write_xlsx(table: pd.DataFrame, path: Path) -> None:
         for row, cells in enumerate(table.itertuples(index=False, name=None), 1):
             for place, cell in enumerate(cells):
                 _write_cell(sheet, row, place, cell)
+    path.write_bytes(archive.getvalue())
 
 
 def _write_cell(sheet: Any, row: int, place: int, cell: Any) -> None:
