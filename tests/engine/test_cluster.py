@@ -1,13 +1,16 @@
 """A real scheduler and worker processes, on loopback."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from pandas.testing import assert_frame_equal
 
 import lagwire
+from lagwire.engine.cluster import connected
 from lagwire.engine.runner import Runner
 
 distributed = pytest.importorskip("distributed")
@@ -79,3 +82,40 @@ def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch, cli):
     done = cli("infer", "example:irma", "--scheduler", "tcp://127.0.0.1:1")
     assert done.returncode == 2
     assert 'pip install ".[dask]"' in done.stderr
+
+
+def test_a_chunk_that_dask_gives_up_on_is_one_message(client):
+    def kill(*_):
+        raise distributed.KilledWorker("chunk", SimpleNamespace(address="worker"), 3)
+
+    with pytest.raises(lagwire.InputError, match="workers keep dying"):
+        Runner(1, client).map(kill, None, [0], "")
+
+
+SCHEDULER = """
+import asyncio, distributed
+async def serve():
+    local = {"host": "127.0.0.1", "port": 0, "dashboard_address": "127.0.0.1:0"}
+    async with distributed.Scheduler(**local) as scheduler:
+        async with distributed.Worker(scheduler.address, **local):
+            print(scheduler.address, flush=True)
+            await scheduler.finished()
+asyncio.run(serve())
+"""
+
+
+def test_a_scheduler_that_dies_mid_run_is_one_message():
+    def die(*_):
+        os._exit(1)  # The worker shares the scheduler's process.
+
+    with subprocess.Popen([sys.executable, "-c", SCHEDULER], stdout=subprocess.PIPE) as scheduler:
+        try:
+            address = scheduler.stdout.readline().decode().strip()
+            with (
+                distributed.Client(address, timeout=1, set_as_default=False) as client,
+                pytest.raises(lagwire.InputError, match=r"scheduler was lost.*`checkpoint=`"),
+                connected(client),
+            ):
+                Runner(1, client).map(die, None, [0], "")
+        finally:
+            scheduler.kill()

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from threadpoolctl import threadpool_limits
@@ -16,26 +16,41 @@ _MOST_SENDINGS = 10
 @contextmanager
 def connected(scheduler: Any) -> Iterator[Any]:
     """A client for the address given. A client, or None, passes through."""
-    if not isinstance(scheduler, str):
-        yield scheduler
-        return
+    with _client(scheduler) if isinstance(scheduler, str) else nullcontext(scheduler) as client:
+        try:
+            yield client
+        except Exception as error:
+            if client is None or not _is_lost(client, error):
+                raise
+            raise InputError(
+                "The connection to the Dask scheduler was lost. Start it again, and add "
+                "`checkpoint=` so that finished work is kept."
+            ) from error
+
+
+def _is_lost(client: Any, error: Exception) -> bool:
+    """Dask's error depends on the call that was under way, and may precede the client's notice."""
+    from distributed.comm import CommClosedError
+
+    return client.status != "running" or isinstance(error, CommClosedError)
+
+
+def _client(address: str) -> Any:
     distributed = import_extra("distributed", "dask")
     try:
-        client = distributed.Client(scheduler, timeout=10, set_as_default=False)
+        return distributed.Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"No Dask scheduler answers at {scheduler}. Check the address, or leave out "
+            f"No Dask scheduler answers at {address}. Check the address, or leave out "
             "`scheduler=` to run on this computer."
         ) from error
-    with client:
-        yield client
 
 
 def completed(
     client: Any, task: Callable[[Any, Any], Any], shared: Any, chunks: Mapping[int, Any]
 ) -> Iterator[tuple[int, Any]]:
     """Yield each chunk's number and result as the workers finish it."""
-    from distributed import as_completed
+    from distributed import KilledWorker, as_completed
 
     left = dict(chunks)
     for _ in range(_MOST_SENDINGS):
@@ -55,6 +70,8 @@ def completed(
                 yield numbers[future], result
         except CancelledError:
             pass  # Every worker that held the data has died, so they must be sent again.
+        except KilledWorker:
+            break  # Dask has given up on a chunk that took one worker after another with it.
         finally:
             client.cancel([*futures, sent])
     if left:
