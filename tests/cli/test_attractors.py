@@ -76,3 +76,11 @@ def test_mistakes_are_named(words, message, cli, clock):
     network_of(["A", "B", "C"]).save("edges.json")
     done = cli("attractors", *words)
     assert (done.returncode, message in done.stderr) == (2, True), done.stderr
+
+
+def test_a_run_that_is_too_long_needs_force(cli, tmp_path, monkeypatch):
+    (tmp_path / "m.bnet").write_text("A, !A")
+    monkeypatch.setattr("lagwire.engine.budget.LONGEST_SECONDS", 0)
+    line = ("attractors", tmp_path / "m.bnet", "--steps", 3)
+    assert "Lower --steps, or add --force" in cli(*line).stderr
+    assert cli(*line, "--force").stdout.count("\n") == 5

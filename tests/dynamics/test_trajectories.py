@@ -54,7 +54,8 @@ def test_perturbations_hold_from_the_start():
         ({"start": ["D"]}, "no variable 'D'"),
         ({"start": {"A": 0.5}}, "Give 0 or 1"),
         ({"steps": -1}, "`steps=` must be"),
-        ({"steps": 10**14}, "memory"),
+        ({"steps": 10**14}, "GiB is free"),
+        ({"steps": 10**9}, "would take about .* Lower `steps=`"),
     ],
 )
 def test_mistakes_are_named(options, message):

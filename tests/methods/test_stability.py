@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import lagwire
 from lagwire import InputError, TimeSeries, simulation
+from lagwire.engine import budget
 from lagwire.methods.stability import some_blocks, some_series
 
 
@@ -49,7 +52,7 @@ def test_the_result_is_repeatable_and_survives_saving(tmp_path):
     )
     with pytest.raises(InputError, match="only one series"):
         lagwire.stability(network, by="series")
-    with pytest.raises(InputError, match="1 or more"):
+    with pytest.raises(InputError, match="from 1 to 100000"):
         lagwire.stability(network, resamples=0)
 
 
@@ -63,3 +66,24 @@ def test_a_ready_matrix_is_not_resampled():
     matrix = TimeSeries([[0, 1, 2], [1, 0, 3], [2, 3, 0]])
     with pytest.raises(InputError, match="cannot be resampled"):
         lagwire.stability(lagwire.aracne(matrix, precomputed=True))
+
+
+def test_the_reruns_are_estimated_together_and_once(monkeypatch, caplog):
+    network = lagwire.clr(simulation.linear(variables=5, points=60).data)
+    monkeypatch.setattr(budget, "_SECONDS_PER_RUN", 1000)
+    with pytest.raises(InputError, match=r"^This would take about 67 minutes.*fewer resamples"):
+        lagwire.stability(network, resamples=4)
+    caplog.set_level("INFO", "lagwire")
+    caplog.clear()
+    lagwire.stability(network, resamples=4, force=True)
+    assert [line for line in caplog.messages if "take" in line] == [
+        "This will take about 67 minutes and 0.1 GiB of memory."
+    ]
+
+
+@pytest.mark.parametrize(("resamples", "advice"), [(2000, "fewer resamples"), (10**12, "1 to ")])
+def test_thousands_of_reruns_of_a_large_job_are_refused(resamples, advice):
+    small = lagwire.mider(simulation.linear(variables=5, points=60).data)
+    large = TimeSeries(np.random.default_rng(0).random((200, 5000)))
+    with pytest.raises(InputError, match=advice):
+        lagwire.stability(replace(small, data=large), resamples=resamples, jobs=2)

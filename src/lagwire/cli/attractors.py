@@ -34,6 +34,7 @@ def attractors(
     hold: Hold | None = None,
     start: str | None = None,
     steps: int | None = None,
+    force: bool = False,
     **options: Any,
 ) -> None:
     """Find where a Boolean model settles, and what knock-outs change.
@@ -54,6 +55,8 @@ def attractors(
         Simulate one run, from the state in which these variables are on.
     steps
         Simulate one run of this many steps (20 by default). Without `--start`, its start is random.
+    force
+        Simulate that run even if it is estimated to take hours or to outgrow the memory.
     """
     for path in output or []:
         table_writer(path)
@@ -67,7 +70,8 @@ def attractors(
         raise InputError(f"A single run has no use for {listing(map(flag, unused))}. Leave it out.")
     source = load_any(model)
     if running:
-        table = dynamics.trajectory(source, **running, **shared).reset_index(allow_duplicates=True)
+        run = dynamics.trajectory(source, **running, **shared, force=force)
+        table = run.reset_index(allow_duplicates=True)
     elif screen or screening:
         table = _screen(source, screening | shared, brief=not output and sys.stdout.isatty())
     else:

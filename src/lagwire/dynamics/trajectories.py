@@ -9,11 +9,14 @@ import pandas as pd
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network, model_of
 from lagwire.core.rules import evaluate, signs
+from lagwire.engine import budget
 from lagwire.errors import InputError, counted, listing, unknown
-from lagwire.memory import free_memory
 from lagwire.options import Names, Whole, checked
 
 Update: TypeAlias = Literal["synchronous", "asynchronous"]
+
+_SECONDS_PER_STEP = 4e-6
+_SECONDS_PER_RULE = 1e-6
 
 
 def held_values(
@@ -36,6 +39,7 @@ def trajectory(
     knock_out: Names | None = None,
     overexpress: Names | None = None,
     seed: Whole = 0,
+    force: bool = False,
 ) -> pd.DataFrame:
     """Simulate a Boolean model: a 0/1 table with a row for the start and for each step.
 
@@ -57,13 +61,19 @@ def trajectory(
         Variables to hold on, from the start.
     seed
         Fixes the random start and the order of asynchronous updates.
+    force
+        Run even if that is estimated to take hours or to outgrow the memory.
     """
     held = held_values(knock_out, overexpress)
     rules = model_of(model).fix(held).rules
     steps, update = checked("steps", steps, Whole), checked("update", update, Update)
     generator = np.random.default_rng(checked("seed", seed, Whole))
-    if (steps + 1) * len(rules) > free_memory():
-        raise InputError(f"{steps:,} steps would not fit in memory. Ask for fewer.")
+    budget.check(
+        steps * (_SECONDS_PER_STEP + _SECONDS_PER_RULE * len(rules)),
+        steps * (len(rules) + 8),  # A byte a value, and the step's number.
+        "Lower `steps=`",
+        force=checked("force", force, bool),
+    )
     state = _start_state(start, tuple(rules), generator) | {
         name: int(on) for name, on in held.items()
     }

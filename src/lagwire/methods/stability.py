@@ -8,6 +8,7 @@ import pandas as pd
 
 from lagwire.core.network import Details, Network, Provenance, require_network
 from lagwire.core.series import TimeSeries
+from lagwire.engine import budget
 from lagwire.engine.quiet import quiet_notes
 from lagwire.engine.runner import Runner, available_cores
 from lagwire.errors import InputError
@@ -15,6 +16,7 @@ from lagwire.methods import get
 from lagwire.options import Count, Range, checked
 
 Kept = Annotated[float, Range(0.1, 0.9)]
+Resamples = Annotated[int, Range(1, 100_000)]
 Unit = Literal["series", "blocks"]
 
 # Whole series are drawn if none holds more than this share of the rows.
@@ -24,10 +26,11 @@ _LARGEST_SERIES = 1 / 6
 def stability(
     network: Network,
     *,
-    resamples: Count = 50,
+    resamples: Resamples = 50,
     share: Kept = 0.5,
     by: Unit | None = None,
     jobs: Count | None = None,
+    force: bool = False,
 ) -> Network:
     """Add the column `stability`: the share of reruns, on parts of the data, that select an edge.
 
@@ -46,10 +49,13 @@ def stability(
         similar length.
     jobs
         Threads to use. By default, one per core.
+    force
+        Run even if the reruns are estimated to take hours.
     """
     require_network(network)
-    resamples = checked("stability", resamples, Count)
+    resamples = checked("stability", resamples, Resamples)
     share, by = checked("share", share, Kept), checked("by", by, Unit | None)
+    force = checked("force", force, bool)
     runner = Runner(checked("jobs", jobs, Count | None) or available_cores())
     data, provenance = network.data, network.provenance
     if get(provenance.method).record.takes_matrix(provenance.options):
@@ -61,9 +67,11 @@ def stability(
     generator = np.random.default_rng([provenance.seed, resamples])
     pairs = pd.MultiIndex.from_frame(network.edges[["source", "target"]])
     times_selected = np.zeros(len(pairs))
-    for seed in generator.integers(2**32, size=resamples).tolist():
+    for number, seed in enumerate(generator.integers(2**32, size=resamples)):
         part = (some_series if by == "series" else some_blocks)(data, share, generator)
-        rerun = _rerun(part, replace(provenance, seed=seed), runner)
+        # The first rerun states the cost of them all.
+        with budget.counted_as(0 if number else resamples):
+            rerun = _rerun(part, replace(provenance, seed=int(seed)), runner, force or number > 0)
         times_selected += pairs.isin(pd.MultiIndex.from_frame(rerun.selected[["source", "target"]]))
     return replace(
         network,
@@ -74,11 +82,12 @@ def stability(
     )
 
 
-def _rerun(part: TimeSeries, provenance: Provenance, runner: Runner) -> Network:
+def _rerun(part: TimeSeries, provenance: Provenance, runner: Runner, force: bool) -> Network:
     try:
         with quiet_notes():
-            # Forced, since the same job has already run on all of the data.
-            return get(provenance.method).run(part, provenance, runner, force=True)
+            return get(provenance.method).run(part, provenance, runner, force=force)
+    except budget.TooCostly:
+        raise
     except InputError as error:
         raise InputError(f"The data are too few to resample. On a part of them: {error}") from error
 
