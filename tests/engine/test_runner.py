@@ -3,15 +3,17 @@ import signal
 import subprocess
 import sys
 import threading
+from types import SimpleNamespace
 
 import numpy as np
+import proclimits
 import pytest
 import threadpoolctl
 
 import lagwire
 from lagwire import InputError
 from lagwire.engine import budget
-from lagwire.engine.runner import Runner
+from lagwire.engine.runner import Runner, available_cores
 
 
 def test_results_keep_the_order_of_the_chunks():
@@ -87,3 +89,17 @@ def test_a_long_job_is_announced_and_a_very_long_one_needs_force(caplog):
         budget.check(3 * 86_400, 0, "Do less", force=False)
     budget.check(3 * 86_400, 0, "Do less", force=True)
     assert caplog.messages == ["This will take about 3 days and 0.1 GiB of memory."]
+
+
+def test_the_memory_limit_of_a_job_or_container_counts(monkeypatch):
+    monkeypatch.setattr(proclimits, "get_memory_budget", lambda: SimpleNamespace(available=2**27))
+    with pytest.raises(InputError, match=r"only 0\.1 GiB is free"):
+        budget.check(1, 2**28, "Do less", force=False)
+
+
+@pytest.mark.parametrize(("quota", "threads"), [(None, 8), (0.5, 1), (2.5, 3), (16, 8)])
+def test_the_threads_keep_to_a_container_s_quota(monkeypatch, quota, threads):
+    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr(os, "cpu_count", lambda: 8)
+    monkeypatch.setattr(proclimits, "get_cpu_limit", lambda: quota)
+    assert available_cores() == threads

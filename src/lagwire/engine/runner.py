@@ -1,5 +1,6 @@
 """Spread chunks of work over threads or a cluster, with progress and checkpoints."""
 
+import math
 import os
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import proclimits
 from threadpoolctl import threadpool_limits
 
 from lagwire.engine.checkpoint import Checkpoint
@@ -18,8 +20,9 @@ Result = TypeVar("Result")
 
 
 def available_cores() -> int:
-    """The cores that this process may use, which a batch system may have limited."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """The cores that this process may use, which a batch system or a container may have limited."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, math.ceil(proclimits.get_cpu_limit() or cores))
 
 
 @dataclass(frozen=True)
