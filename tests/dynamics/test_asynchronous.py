@@ -1,3 +1,5 @@
+import os
+import shlex
 import sys
 
 import numpy as np
@@ -42,11 +44,22 @@ def test_the_time_limit_stops_the_worker():
     assert set(psutil.Process().children()) <= set(before)
 
 
-def test_the_memory_limit_stops_the_worker():
+@pytest.fixture
+def launcher(tmp_path, monkeypatch):
+    """A python that runs the real one as its child, as a virtual environment's does on Windows."""
+    if os.name == "posix":
+        script = tmp_path / "python"
+        script.write_text(f'#!/bin/sh\n{shlex.quote(sys.executable)} "$@"\nexit $?\n')
+        script.chmod(0o755)
+        monkeypatch.setattr(sys, "executable", str(script))
+
+
+def test_the_memory_limit_stops_the_worker_behind_a_launcher(launcher):
     """In this order of variables, the decision diagram of the last rule has 2**40 nodes."""
     inputs = "".join(f"x{number}, x{number}\n" for number in range(80))
     rule = " | ".join(f"x{number} & x{number + 40}" for number in range(40))
-    found = lagwire.attractors(parse(f"{inputs}y, {rule}"), update="asynchronous", memory_limit=0.1)
+    model = parse(f"{inputs}y, {rule}")
+    found = lagwire.attractors(model, update="asynchronous", memory_limit=0.1, time_limit=20)
     assert not found.complete
     assert "`memory_limit=`" in found.notes[0]
 

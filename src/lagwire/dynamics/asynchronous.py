@@ -53,26 +53,31 @@ def _run_worker(question: IO[bytes], answer: IO[bytes], limits: Limits) -> str |
         tempfile.TemporaryFile() as errors,
         subprocess.Popen(command, stdin=question, stdout=answer, stderr=errors) as worker,
     ):
+        started = psutil.Process(worker.pid)
         try:
             while worker.poll() is None:
                 if not limits.seconds_left:
                     return "it reached `time_limit=`"
-                if _memory(worker.pid) > limits.memory:
+                if _memory(started) > limits.memory:
                     return "it reached `memory_limit=`"
                 if answer.tell() > MOST_VALUES:
                     return "the attractors have too many states to list"
                 with suppress(subprocess.TimeoutExpired):
                     worker.wait(_SECONDS_BETWEEN_CHECKS)
         finally:
+            with suppress(psutil.NoSuchProcess):
+                for child in started.children(recursive=True):
+                    child.kill()
             worker.kill()
         errors.seek(0)
         last_words = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
     return f"AEON failed ({last_words or worker.returncode})" if worker.returncode else None
 
 
-def _memory(process: int) -> int:
+def _memory(process: psutil.Process) -> int:
+    """With its children's: on Windows, a virtual environment's python is only a launcher."""
     try:
-        return psutil.Process(process).memory_info().rss
+        return sum(each.memory_info().rss for each in (process, *process.children(recursive=True)))
     except psutil.NoSuchProcess:
         return 0
 
