@@ -38,7 +38,7 @@ def block(report, name):
 def test_the_command_and_the_python_repeat_the_run(cli, tmp_path, monkeypatch, options):
     folder = tmp_path / "Secret, Plans"
     folder.mkdir()
-    files = [folder / "-wild type's.tsv", folder / "b.tsv"]
+    files = [folder / "-wild type's.tsv", folder / "liver, day 1.tsv"]
     for file, length in zip(files, (30, 40), strict=True):
         write_series(planted(NAMES, lengths=[length]).data, file)
     first = cli("infer", *files, *options, "-o", tmp_path / "a.html", "-o", tmp_path / "a.json")
@@ -84,6 +84,12 @@ def test_data_and_tables_from_memory_get_files_that_stand_for_them():
         (r"C:\Users\A Name\x.tsv, \\server\share\y.csv", ["x.tsv", "y.csv"]),
         ("/home/a.b/v1.2 old/x.xlsx, sheet 1, /home/a.b/v1.2 old/x.xlsx, sheet 2", ["x.xlsx"]),
         ("../runs/a/x.tsv, ../runs/b/x.tsv", ["x.tsv", "x.tsv"]),
+        ("liver, day 1.csv", ["liver, day 1.csv"]),
+        ("Smith, Jane/d.csv, Smith, Jane/e, f.tsv.gz", ["d.csv", "e, f.tsv.gz"]),
+        ("Smith, Jane/d", ["d"]),
+        ("run1, run2", ["run1", "run2"]),
+        ("a, b.xlsx, sheet c, d, a, b.xlsx, sheet e, f", ["a, b.xlsx"]),
+        ("a.xlsx, sheet 1, b.xlsx, sheet 1", ["a.xlsx", "b.xlsx"]),
         ("example:irma", ["example:irma"]),
         ("/x.tsv, standard input", []),
     ],
@@ -94,7 +100,21 @@ def test_files_are_named_without_their_folders(source, names):
 
 def test_notes_lose_their_folders_and_keep_their_other_slashes():
     note = "In /home/A Name/sheet.csv but not in the data: cdc2/cdc13, on / off / x."
-    assert without_folders(note) == "In sheet.csv but not in the data: cdc2/cdc13, on / off / x."
+    bare = "In sheet.csv but not in the data: cdc2/cdc13, on / off / x."
+    assert without_folders(note, planted(2).data) == bare
+
+
+def test_a_relative_folder_is_left_out_of_options_and_notes(tmp_path):
+    network = planted(3, method="clr", rules=False)
+    data = network.data.replace(
+        source="Smith, Jane/d.csv",
+        layout={"read_options": {"samples": "Smith, Jane/s.csv"}},
+        notes=["In Smith, Jane/s.csv but not in Smith, Jane/d.csv: x."],
+    )
+    replace(network, data=data).save(tmp_path / "a.html")
+    report = (tmp_path / "a.html").read_text("utf-8")
+    assert block(report, "command").startswith("lagwire infer d.csv --samples s.csv ")
+    assert not re.search("Smith|Jane", report)
 
 
 def test_only_rules_that_were_fitted_afterwards_are_fitted_again():

@@ -16,6 +16,17 @@ _FOLDERS = re.compile(
     r"(?<![^\s(])(?:[A-Za-z]:)?[/\\]+(?:(?! )(?:(?!\.\w+[ ,:])[^/\\])+[/\\])*(?=\S)"
 )
 _NOT_FILES = ("the DataFrame", "the array", "the AnnData", "standard input")
+_ENDING = r"\.[A-Za-z][A-Za-z0-9]{1,6}"
+# A source lists its parts with commas, which a path may hold too. So a file's ending closes a part.
+_PART = re.compile(
+    rf"""(?P<path>
+        {"|".join(map(re.escape, _NOT_FILES))} | example:[^,]+
+        | .+?{_ENDING}(?=,\ |$) | .+?(?=,\ [^/\\]*$|$)
+    )
+    (?:,\ sheet\ (?: .*?(?=,\ (?P=path)) | [^,]*(?=,\ .*{_ENDING}) | .* ))?
+    (?:,\ |$)""",
+    re.VERBOSE,
+)
 
 
 class Recipe(NamedTuple):
@@ -24,18 +35,29 @@ class Recipe(NamedTuple):
     remarks: list[str]
 
 
-def without_folders(text: str) -> str:
+def without_folders(text: str, data: TimeSeries) -> str:
+    """A note or an option, with bare names for the data's own files and for any absolute path."""
+    given = [*(data.layout.read_options or {}).values(), *data.layout.prepare_options.values()]
+    files = [value for value in given if isinstance(value, str) and re.search(f"{_ENDING}$", value)]
+    for path in sorted([*_paths(data), *files], key=len, reverse=True):
+        text = text.replace(path, _name(path))
     return _FOLDERS.sub("", text)
 
 
 def file_names(data: TimeSeries) -> list[str]:
     """The names of the files that the data came from; none if any part came from elsewhere."""
-    parts = without_folders(data.source or _NOT_FILES[0]).split(", ")
-    if set(parts) & set(_NOT_FILES):
-        return []
-    # This class takes both kinds of slash. Each sheet that was read repeats its workbook's name.
-    names = [PureWindowsPath(part).name for part in parts if not part.startswith("sheet ")]
-    return names if len(names) == len(parts) else list(dict.fromkeys(names))
+    paths = _paths(data)
+    return [] if set(paths) & set(_NOT_FILES) else list(map(_name, paths))
+
+
+def _paths(data: TimeSeries) -> list[str]:
+    # Each sheet that was read repeats its workbook's path.
+    parts = _PART.finditer(data.source or _NOT_FILES[0])
+    return list(dict.fromkeys(part["path"] for part in parts))
+
+
+def _name(path: str) -> str:
+    return PureWindowsPath(path).name  # This class takes both kinds of slash.
 
 
 def recipe(network: Network) -> Recipe:
@@ -63,7 +85,9 @@ def recipe(network: Network) -> Recipe:
         remarks.append("Add any options that read or prepared the data.")
     if len(set(files)) < len(files):
         remarks.append("Some of the files share a name, so put their folders before them.")
-    reading, preparing, options = (_portable(own, remarks) for own in (reading, preparing, options))
+    reading, preparing, options = (
+        _portable(own, network.data, remarks) for own in (reading, preparing, options)
+    )
 
     words = ["lagwire", "infer", *(f"./{name}" if name[0] == "-" else name for name in files)]
     words += _flags({**reading, **preparing, "method": method.name, **options}, remarks)
@@ -94,12 +118,12 @@ def _is_plain(value: Any) -> bool:
     return value is None or isinstance(value, bool | int | float | str | list | tuple)
 
 
-def _portable(options: Mapping[str, Any], remarks: list[str]) -> dict[str, Any]:
+def _portable(options: Mapping[str, Any], data: TimeSeries, remarks: list[str]) -> dict[str, Any]:
     """The options with bare file names for paths and for tables."""
     portable = dict(options)
     for name, value in options.items():
         if isinstance(value, str):
-            portable[name] = without_folders(value)
+            portable[name] = without_folders(value, data)
         elif not _is_plain(value):
             portable[name] = _Table(f"{name}.tsv")
             remarks.append(f"{name}.tsv stands for the table that was given as {flag(name)}.")

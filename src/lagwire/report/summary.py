@@ -54,7 +54,10 @@ def findings(network: Network) -> list[str]:
 
 def limits(network: Network) -> list[str]:
     """The notes of the run and of the data, and what no run of this method can show."""
-    notes = [with_flags(without_folders(each)) for each in (*network.notes, *network.data.notes)]
+    notes = [
+        with_flags(without_folders(each, network.data))
+        for each in (*network.notes, *network.data.notes)
+    ]
     if missing := np.isnan(network.data.values).mean():
         notes.append(f"Of the values, {_percent(missing)} are missing.")
     if "held_out_accuracy" in (rules := network.details.rules):
