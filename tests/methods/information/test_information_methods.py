@@ -180,8 +180,24 @@ def test_tdaracne_can_require_the_source_to_change_first():
     b = np.roll(a, 1) + 0.3 * error
     data = table(a=a + 1 + (np.arange(300) == 299), b=b + 0.01)
     assert selected(lagwire.tdaracne(data)) == {"ab"}
-    assert not selected(lagwire.tdaracne(data, fold_change=1.2))
-    assert selected(lagwire.tdaracne(table(a=a + 0.01, b=b + 1), fold_change=1.2)) == {"ab"}
+    rule = {"fold_change": 1.2, "scale": "linear"}
+    assert not selected(lagwire.tdaracne(data, **rule))
+    assert selected(lagwire.tdaracne(table(a=a + 0.01, b=b + 1), **rule)) == {"ab"}
+
+
+@pytest.mark.parametrize(("moves", "edges"), [(0.3, {"ab"}), (0.01, set())])
+def test_a_fold_change_is_the_same_on_logarithms(moves, edges):
+    a, error = noise(2)
+    a[:2] = 0, 3
+    a, b = moves * a, 0.3 * (np.roll(a, 1) + 0.3 * error)
+    # As ratios, the logarithms of `a` would never change near 12, and always near 0.
+    for data, scale in [
+        (table(a=2 ** (a + 12), b=2 ** (b + 12)), "auto"),
+        (lagwire.prepare(table(a=2 ** (a + 12), b=2 ** (b + 12)), log=True), "auto"),
+        (table(a=a + 12, b=b + 12), "log2"),
+        (table(a=a, b=b + 12), "auto"),
+    ]:
+        assert selected(lagwire.tdaracne(data, fold_change=1.2, scale=scale)) == edges
 
 
 def test_cmc_maps_the_strongest_lagged_correlation(delayed):
