@@ -9,9 +9,20 @@ from lagwire.core.network import Network
 
 
 def write(network: Network, path: Path) -> None:
+    output, options = network.derive("toolbox"), network.provenance.options
     contents = {
-        "Output": network.derive("toolbox"),
-        "variables": np.array(network.variables, dtype=object),
+        "Output": output,
+        # Numbers are doubles, since MATLAB rounds whatever it computes from an integer.
+        "options": {
+            "q": float(options["q"]),
+            "MItype": "MI" + options["normalisation"].removeprefix("none"),
+            "fraction": max(0.01, 0.1 * (np.log10(len(network.data.values)) - 1)),
+            "taumax": output["MI"].shape[2] - 1.0,
+            "ert_crit": float(options["rounds"]),
+            "threshold": "adapt" if options["threshold"] is None else float(options["threshold"]),
+            "plotMI": 1.0,
+        },
+        "variables": np.array([network.variables], dtype=object),
         "x": network.data.values,
     }
-    savemat(path, contents, appendmat=False, do_compression=True)
+    savemat(path, contents, appendmat=False, do_compression=True, oned_as="column")

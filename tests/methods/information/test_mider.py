@@ -52,6 +52,20 @@ def test_alpha_1_gives_the_toolboxs_links_and_entropies(public_data, number):
         assert ours[name][both][kept] == pytest.approx(theirs[name][both][kept], abs=1e-9)
 
 
+def test_the_mat_file_is_laid_out_as_the_toolboxs(public_data, tmp_path):
+    data, _ = benchmark(public_data, 2)
+    lagwire.mider(data).save(tmp_path / "b2.mat")
+    paths = tmp_path / "b2.mat", public_data / "mider/toolbox_outputs/results_mider_b2.mat"
+    ours, theirs = map(loadmat, paths)
+    for name in ("x", "variables", "options"):
+        assert ours[name].shape == theirs[name].shape
+    for name in ("MI", "MIl", "MIm", "MIs", "H1", "H2", "T", "con_array", "dist", "taumin"):
+        assert ours["Output"][name][0, 0].shape == theirs["Output"][name][0, 0].shape
+    ours, theirs = (loadmat(path, simplify_cells=True) for path in paths)
+    assert ours["options"] == pytest.approx(theirs["options"])
+    assert ours["Output"]["MIl"] == pytest.approx(np.sqrt(1 - 4 ** -ours["Output"]["MI"]))
+
+
 @pytest.mark.parametrize("number", [2, 3])
 def test_the_default_keeps_the_links_of_the_reaction_chains(public_data, number):
     data, theirs = benchmark(public_data, number)

@@ -21,6 +21,12 @@ from lagwire.options import Range, Share, Whole
 
 # In the ranking, a pair that fails the test of independence counts this much of its information.
 _UNTESTED_WEIGHT = 1e-3
+_TOOLBOX_FIELDS: dict[Normalisation, str] = {
+    "none": "MI",
+    "linfoot": "MIl",
+    "michaels": "MIm",
+    "studholme": "MIs",
+}
 
 
 def _toolbox(job: Job, network: Network) -> dict[str, Any]:
@@ -29,7 +35,7 @@ def _toolbox(job: Job, network: Network) -> dict[str, Any]:
     count, order = len(lagged.levels), job.data.columns(network.variables)
     job.require(
         core_seconds=count**2 * 2e-5,
-        memory=count**2 * (lagged.max_lag + 1) * 128,
+        memory=count**2 * (lagged.max_lag + 1) * 160,
         remedy="Take the edge table instead of the toolbox's arrays",
     )
     measures = [lagged.measures(order, order, lag) for lag in range(lagged.max_lag + 1)]
@@ -40,9 +46,13 @@ def _toolbox(job: Job, network: Network) -> dict[str, Any]:
     strengths = np.zeros((count, count))
     places = (network.data.columns(picks[role]) for role in ("target", "partner"))
     strengths[tuple(places)] = picks["strength"]
+    information = {
+        field: np.dstack([lagged._replace(normalisation=form).normalised(at).T for at in measures])
+        for form, field in _TOOLBOX_FIELDS.items()
+    }
     return {
         "con_array": strengths,
-        "MI": np.dstack([lagged.tested(at_lag).T for at_lag in measures]),
+        **information,
         "H1": measures[0].target_entropy.diagonal().copy(),
         "H2": np.dstack([at_lag.joint_entropy.T for at_lag in measures]),
         "dist": np.exp(-closest.information.T),
