@@ -79,3 +79,14 @@ def test_a_local_folder_replaces_the_download_and_is_checked(served, monkeypatch
         fetch("set/plain.tsv")
     file.write_bytes(CONTENT)
     assert fetch("set/plain.tsv") == file
+
+
+@pytest.mark.parametrize("folder", ["", "empty"])
+@pytest.mark.parametrize("file", ["set/plain.tsv", "set/packed.tsv"])
+def test_the_advice_for_a_packed_file_is_to_unzip_it(served, monkeypatch, file, folder):
+    served.clear()
+    monkeypatch.setenv("LAGWIRE_DATA", folder)
+    with pytest.raises(InputError) as refusal:
+        fetch(file)
+    assert ("packed.tsv, unzipped from http" in str(refusal.value)) == ("packed" in file)
+    assert ("unzip" in str(refusal.value)) == ("packed" in file)

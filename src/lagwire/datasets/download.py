@@ -44,9 +44,16 @@ def fetch(file: str) -> Path:
     if path is None or hashlib.sha256(path.read_bytes()).hexdigest() != source["sha256"]:
         raise InputError(
             f"{Path(folder, file)} {'is not the published file' if path else 'does not exist'}. "
-            f"Get it from {address}, or unset {FOLDER_VARIABLE} to have it downloaded."
+            f"Save {_origin(file, address)} there, "
+            f"or unset {FOLDER_VARIABLE} to have it downloaded."
         )
     return path
+
+
+def _origin(file: str, address: str) -> str:
+    """Where to get the file by hand."""
+    packed = address.endswith(".zip")
+    return f"{PurePosixPath(file).name}, unzipped from {address}," if packed else address
 
 
 def _download(file: str, address: str, sha256: str) -> Path:
@@ -73,6 +80,6 @@ def _download(file: str, address: str, sha256: str) -> Path:
         failed = isinstance(error, OSError)
         cause = f"it failed with {type(error).__name__}" if failed else "not the published file"
         raise InputError(
-            f"Cannot download {address}: {cause}. Try again, "
-            f"or save it as {file} in a folder and name that folder in {FOLDER_VARIABLE}."
+            f"Cannot download {address}: {cause}. Try again, or save {_origin(file, address)} "
+            f"as {file} in a folder and name that folder in {FOLDER_VARIABLE}."
         ) from error
