@@ -88,3 +88,8 @@ def test_a_csv_gives_back_the_names_that_it_guarded_against_formulas(tmp_path):
     edges = [("=A1", "-ve", 1), ("'quoted", "@b", -1)]
     save_table(pd.DataFrame(edges, columns=["source", "target", "sign"]), tmp_path / "edges.csv")
     assert edges_of(tmp_path / "edges.csv") == edges
+
+
+def test_a_gap_in_a_frame_is_no_name():
+    with pytest.raises(InputError, match="edge 2 lacks"):
+        read_reference(pd.DataFrame({"source": ["A", None], "target": ["B", "C"]}))

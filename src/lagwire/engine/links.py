@@ -63,7 +63,7 @@ def edge_table(parts: Iterable[Links], variables: Sequence[str], step: float) ->
     )
     columns |= {"score": score, "selected": selected}
     order = _best_first(score, (~selected * count + columns["source"]) * count + columns["target"])
-    names = pd.array(list(variables), dtype="str")
+    names = pd.Index(list(variables), dtype="str").array
     table = {name: column[order] for name, column in columns.items()}
     return pd.DataFrame(
         {

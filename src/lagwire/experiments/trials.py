@@ -44,5 +44,6 @@ def announce(step: str) -> None:
 
 def means(runs: pd.DataFrame, measure: str, by: str) -> pd.DataFrame:
     """A row per method and a column per group, in the order run. A refusal leaves its mean out."""
-    table = runs.groupby(["method", by], sort=False)[measure].mean(skipna=False).unstack()
+    groups = runs.groupby(["method", by], sort=False)[measure]
+    table = groups.agg(lambda values: values.mean(skipna=False)).unstack()
     return table.reindex(index=runs["method"].unique(), columns=runs[by].unique())

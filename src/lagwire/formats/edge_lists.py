@@ -199,7 +199,7 @@ def _columns(table: pd.DataFrame, origin: str) -> dict[str, Any]:
 
 def _names(cells: pd.Series, origin: str) -> pd.Series:
     names = cells.astype(str).str.strip()
-    for row in np.flatnonzero(names.isna() | (names == ""))[:1]:
+    for row in np.flatnonzero(cells.isna().to_numpy() | (names == ""))[:1]:
         raise InputError(f"{origin}: edge {row + 1} lacks a source or a target. Give both.")
     return names
 
