@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -71,6 +72,8 @@ def information_surface(result: Network, variable: str | None = None) -> Figure:
     axes.zaxis.set_label_position("lower")
     axes.view_init(elev=28, azim=-52)
     axes.set_box_aspect((4, 5, 2.6), zoom=1.02)
+    # Matplotlib 3.10 places 3D ticks only as it draws, and the layout needs them before that.
+    axes.draw(RendererAgg(1, 1, sheet.dpi))
     style.heading(sheet, title, caption)
     return sheet
 
