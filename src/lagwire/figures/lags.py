@@ -73,7 +73,7 @@ def information_surface(result: Network, variable: str | None = None) -> Figure:
     axes.view_init(elev=28, azim=-52)
     axes.set_box_aspect((4, 5, 2.6), zoom=1.02)
     # Matplotlib 3.10 places 3D ticks only as it draws, and the layout needs them before that.
-    axes.draw(RendererAgg(1, 1, sheet.dpi))
+    axes.draw(RendererAgg(1, 1, sheet.dpi))  # type: ignore[no-untyped-call]
     style.heading(sheet, title, caption)
     return sheet
 
