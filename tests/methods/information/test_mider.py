@@ -85,6 +85,39 @@ def test_ten_unrelated_variables_get_one_link_at_most(kind):
         assert len(pairs(lagwire.mider(lagwire.TimeSeries(values), max_lag=1).selected)) <= 1
 
 
+@pytest.mark.parametrize("lengths", [[600], [60] * 5])
+@pytest.mark.parametrize("kind", ["walks", "walks with trends", "trends"])
+def test_ten_unrelated_variables_that_drift_get_one_link_at_most(kind, lengths):
+    for seed in range(5):
+        random = np.random.default_rng(seed)
+        noise = random.normal(size=(sum(lengths), 10))
+        time = np.concatenate([np.linspace(0, 6, length) for length in lengths])
+        lines = np.outer(time, random.normal(size=10))
+        values = {
+            "walks": noise.cumsum(axis=0),
+            "walks with trends": noise.cumsum(axis=0) + 20 * lines,
+            "trends": noise + lines,
+        }[kind]
+        data = lagwire.TimeSeries(values, lengths=lengths)
+        assert len(pairs(lagwire.mider(data, max_lag=0).selected)) <= 1
+
+
+@pytest.mark.parametrize(("response", "error"), [(np.negative, 0.4), (np.square, 0.1)])
+def test_a_link_between_variables_that_drift_is_kept(response, error):
+    random = np.random.default_rng(0)
+    values = random.normal(size=(600, 4)).cumsum(axis=0)
+    values = (values - values.mean(axis=0)) / values.std(axis=0)
+    values[:, 1] = response(values[:, 0])
+    values += error * random.normal(size=values.shape)
+    values[::17, 1] = np.nan
+    network = lagwire.mider(lagwire.TimeSeries(values), max_lag=0)
+    assert pairs(network.selected) == {frozenset({"X1", "X2"})}
+
+
+def test_an_oscillator_keeps_its_links():
+    assert len(pairs(lagwire.mider("example:repressilator").selected)) == 3
+
+
 def test_an_edge_has_its_direction_sign_and_lag(chain):
     network = lagwire.mider(chain)
     edges = network.edges.set_index(["source", "target"])

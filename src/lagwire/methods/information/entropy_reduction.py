@@ -8,6 +8,7 @@ import pandas as pd
 from lagwire.arrays import Floats, Ints
 from lagwire.engine.job import Job
 from lagwire.methods.information.conditional import Conditioner
+from lagwire.methods.information.drift import p_of_changes
 from lagwire.methods.information.lagged import Lagged, tiles
 from lagwire.methods.information.significance import p_value
 
@@ -20,6 +21,7 @@ _PAIRS_PER_CHUNK = 64
 
 class _Search(NamedTuple):
     lagged: Lagged
+    values: Floats
     sources: Ints
     rounds: int
 
@@ -36,15 +38,14 @@ def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
     The p-value is the pair's. It allows for the choice among the candidates, and for the number of
     such choices.
     """
-    search = _Search(lagged, np.flatnonzero(job.candidates), rounds)
+    search = _Search(lagged, job.data.values, np.flatnonzero(job.candidates), rounds)
     targets = job.targets if rounds and len(search.sources) else job.targets[:0]
     parts = job.map(_pick, search, over=targets, chunk=lagged.chunk, label="entropy reduction")
     kinds = {**_PICK, **_PICK_MEASURES}
     picks = pd.DataFrame([row for part in parts for row in part], columns=list(kinds)).astype(kinds)
-    choices = len(search.sources) - job.candidates[picks["target"]] - (picks["round"] - 1)
     # A pair that picks each other is one discovery.
     ends = np.sort(picks[["target", "partner"]].to_numpy())
-    by_pair = (picks["p_value"] * choices).groupby([ends[:, 0], ends[:, 1]])
+    by_pair = picks["p_value"].groupby([ends[:, 0], ends[:, 1]])
     adjusted = _false_discovery(by_pair.min().to_numpy(), len(job.targets) * rounds)
     return picks.assign(p_value=adjusted[by_pair.ngroup()])
 
@@ -59,8 +60,8 @@ def _false_discovery(p_values: Floats, tests: int) -> Floats:
 
 
 def _pick(search: _Search, targets: Ints) -> list[tuple[float, ...]]:
-    lagged, sources, rounds = search
-    levels, rows = lagged.levels, lagged.rows
+    lagged, values, sources, rounds = search
+    levels, rows, series = lagged.levels, lagged.rows, lagged.timeline.series_of_row
     entropies = lagged.measures(targets, targets, 0).target_entropy.diagonal()
     first_round = np.hstack(
         [lagged.tested(lagged.measures(sources[tile], targets, 0)) for tile in tiles(len(sources))]
@@ -79,7 +80,10 @@ def _pick(search: _Search, targets: Ints) -> list[tuple[float, ...]]:
             if not free[best] or drops[best] <= ROUNDING:
                 break
             variables = levels[[sources[best], *known]]
-            chance = p_value(conditioner, variables, lagged.timeline.series_of_row)
+            chance = p_value(conditioner, variables, series) * free.sum()
+            if chance < 1:
+                # The choice was made on the levels, so this test need not allow for it.
+                chance = max(chance, p_of_changes(values[:, [sources[best], target]], series))
             variables[0] = variables[0, shuffled]
             bias = conditioner.partition(variables)[2] / entropy if number > 1 else 0.0
             picks.append((target, number, sources[best], drops[best] / entropy, bias, chance))
