@@ -19,6 +19,9 @@ from lagwire.reading.table import HEAD_ROWS, Table, head_of, headed
 _HEAD_CHARACTERS = 2**15
 _FEWEST_HEAD_LINES = 6
 _WIDE = 1000
+# Before pandas 3.1, which deprecates this option, the default parser gets the last digit wrong.
+_PANDAS = tuple(map(int, pd.__version__.split(".")[:2]))
+_EXACT: dict[str, Any] = {"float_precision": "round_trip"} if _PANDAS < (3, 1) else {}
 # Up to this many rows, a first column of numbers may be names such as 007, and is kept as text.
 _MOST_NAMES = 200_000
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -127,6 +130,7 @@ def _columns(
             skipinitialspace=True,
             keep_default_na=False,
             **as_text,
+            **_EXACT,
         )
     return [_compact(own) if is_tall else own.to_numpy() for _, own in frame.items()]
 

@@ -254,6 +254,8 @@ def from_frame(name: str, frame: pd.DataFrame) -> Table:
 
 def _array(column: Any) -> Any:
     if isinstance(column.dtype, np.dtype):
+        if column.dtype.kind in "mM":  # NumPy would turn nanoseconds into bare integers.
+            return column.to_numpy(f"{column.dtype.kind}8[us]")
         return column.to_numpy()
     if column.dtype.kind in "fiub":
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
