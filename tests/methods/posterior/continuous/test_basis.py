@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,8 +10,9 @@ from lagwire.methods.posterior.settings import Hyperparameters
 def test_smoothing_is_a_moving_average_in_real_time(seed, rows):
     rng = np.random.default_rng(seed)
     values, elapsed = rng.normal(size=(rows, 2)), np.append(0.0, rng.integers(1, 4, rows - 1))
-    times = pd.to_datetime(elapsed.cumsum(), unit="s")
-    plain = pd.DataFrame(values).ewm(halflife="1s", times=times, adjust=False).mean()
+    plain = values.copy()
+    for row in range(1, rows):
+        plain[row] += 0.5 ** elapsed[row] * (plain[row - 1] - values[row])
     twice = basis.smoothed(np.tile(values, (2, 1)), np.tile(elapsed, 2), 0.5)
     np.testing.assert_allclose(twice, np.tile(plain, (2, 1)), atol=1e-9)
 
