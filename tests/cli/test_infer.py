@@ -115,3 +115,11 @@ def test_help_loads_no_heavy_library():
     code = "import sys, lagwire.cli; lagwire.cli.main(['--help']); sys.exit('numpy' in sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, "infer" in done.stdout) == (0, True)
+
+
+def test_too_many_reruns_are_refused_before_the_first_run_unless_forced(cli, monkeypatch):
+    monkeypatch.setattr("lagwire.engine.budget._SECONDS_PER_RUN", 2000)
+    line = ("infer", "example:irma", "--method", "clr", "--stability", 2)
+    assert cli(*line, "--force").returncode == 0
+    monkeypatch.setattr("lagwire.engine.runner.Runner.map", None)
+    assert "fewer resamples, or add --force" in cli(*line).stderr

@@ -140,3 +140,8 @@ def test_the_sheet_that_holds_the_network_is_found_or_asked_for(cli, saved, tmp_
 def test_edges_keep_the_weights_or_signs_that_they_have(saved, text, expected):
     pairs = {"source": ["A", "B"], "target": ["B", "C"]}
     assert read_edges(saved(text)).to_dict("list") == pairs | expected
+
+
+def test_a_gap_in_a_frame_is_no_name():
+    with pytest.raises(InputError, match="edge 2 lacks"):
+        read_reference(pd.DataFrame({"source": ["A", None], "target": ["B", "C"]}))

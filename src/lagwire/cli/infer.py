@@ -9,8 +9,10 @@ from lagwire import methods
 from lagwire.cli.data import DATA_OPTIONS, load_data
 from lagwire.cli.output import Outputs, check_outputs, print_table, say, write_outputs
 from lagwire.cli.signatures import Options, with_options
+from lagwire.engine import budget
 from lagwire.errors import InputError, counted, listing
-from lagwire.options import Count, checked
+from lagwire.methods.stability import Resamples
+from lagwire.options import checked
 
 
 def _method_named(arguments: Sequence[str]) -> str:
@@ -61,11 +63,14 @@ def command_for(arguments: Sequence[str]) -> Callable[..., None]:
             Rerun on this many resamples, and report how often each edge is selected.
         """
         check_outputs(output or [], [*data, *options.values()], chosen.name)
-        checked("stability", stability, Count | None)
+        checked("stability", stability, Resamples | None)
         given = own.values(options)
-        network = chosen(load_data(data, options, given), **given)
+        # Too many reruns are refused before the first run, whose result would be lost.
+        with budget.counted_as(1 + (stability or 0)):
+            network = chosen(load_data(data, options, given), **given)
         if stability is not None:
-            network = lagwire.stability(network, resamples=stability, jobs=options.get("jobs"))
+            shared = {name: given[name] for name in ("jobs", "force") if name in given}
+            network = lagwire.stability(network, resamples=stability, **shared)
         if rules:
             network = lagwire.fit_rules(network)
         pairs = len(network.undirected)
