@@ -62,7 +62,7 @@ def main():
         "`posterior`, a row of covariances", "values read", rate(columns.size, gram_row, 200), reads
     )
     out = np.empty_like(columns)
-    readings = kalman.Readings(RANDOM.normal(size=ROWS), *np.ones((4, ROWS)))
+    readings = kalman.Readings(RANDOM.normal(size=ROWS), *np.ones((5, ROWS)))
     readings.elapsed[0] = 0
     whiten = partial(kalman.whiten, readings, kalman.NOISE_MODELS[30], columns, out, np.empty(ROWS))
     copies = rate(columns.size, partial(np.copyto, out, columns), 200)

@@ -24,5 +24,5 @@ def test_outside_the_command_a_flag_stands_only_in_a_whole_command_line():
     package = Path(lagwire.__file__).parent
     for path in package.rglob("*.py"):
         if path.parent.name != "cli" and path.name not in ("errors.py", "reproduce.py"):
-            source = re.sub(r"`lagwire [^`]*`", "", path.read_text("utf-8"))
+            source = re.sub(r"`(lagwire|biom) [^`]*`", "", path.read_text("utf-8"))
             assert not re.findall(r"(?<![-\w])--[a-z]+", source), path

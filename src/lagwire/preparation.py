@@ -18,6 +18,7 @@ from lagwire.errors import InputError, counted, listing
 from lagwire.formats.tables import guarded
 from lagwire.logic.binarise import binarise as above
 from lagwire.logic.binarise import kmeans_thresholds
+from lagwire.normalisation import normalised
 from lagwire.options import Count, Names, checked
 from lagwire.reading import cells, limits, read, read_table
 from lagwire.reading.options import Options, recorded
@@ -32,6 +33,7 @@ _SAME_TIME = 1e-6
 def prepare(
     source: Any,
     *,
+    normalise: Any = None,
     variables: Names | None = None,
     most_variable: Count | None = None,
     keep: Names | None = None,
@@ -45,14 +47,18 @@ def prepare(
     ----------
     source
         A `TimeSeries`, or anything that `read` takes.
+    normalise
+        How to correct for sequencing depth before taking log2: `size-factors`, `clr`, a file of
+        total loads, or `none`. By default, size factors if the table looks sequenced.
     variables
         Keep only these: a file with one name a line, or names with commas between them.
     log
-        Take log2 of the values, or of the values plus 1 if any is zero.
+        Take log2 of the values, or of the values plus 1 if any is zero. In fractions, a zero
+        stands for half the smallest value.
     most_variable
         Keep this many variables, those with the highest variance.
     keep
-        Keep these too, whatever their variance. Inputs and knocked-out variables always are.
+        Keep these too, however steady or rare. Inputs and knocked-out variables always are.
     resample
         Interpolate to an even grid with this time step, or `auto` for the median step.
     binarise
@@ -60,22 +66,31 @@ def prepare(
         variable's own threshold from a table of names and thresholds.
     """
     given = recorded({name: value for name, value in locals().items() if name != "source"})
+    if most_variable is None:
+        given.pop("keep", None)
     data = original = read(source)
+    variables, keep = (
+        checked(*own, Names | None) for own in (("variables", variables), ("keep", keep))
+    )
+    data = normalised(data, normalise, (*(variables or ()), *(keep or ())))
     if variables is not None:
-        data = _chosen(data, checked("variables", variables, Names))
-    if checked("log", log, bool):
+        data = _chosen(data, variables)
+    if checked("log", log, bool) and not data.layout.get("normalised"):
         data = _logged(data)
     if most_variable is not None:
         count = checked("most_variable", most_variable, Count)
-        data = _most_variable(data, count, checked("keep", keep, Names | None) or [])
+        data = _most_variable(data, count, keep or [])
     if resample is not None:
         data = _resampled(data, resample)
     if binarise is not None:
         data = _binarised(data, binarise)
     for note in data.notes[len(original.notes) :]:
         logging.getLogger("lagwire.notes").warning("%s", note)
+    if not given:
+        return data
+    # What is prepared is never normalised later, whatever it has come to look like.
     steps = data.layout.prepare_options | given
-    return data.replace(layout={**data.layout, "prepare_options": steps}) if given else data
+    return data.replace(layout={"normalised": False, **data.layout, "prepare_options": steps})
 
 
 def _noted(data: TimeSeries, note: str, **changes: Any) -> TimeSeries:
@@ -104,8 +119,16 @@ def _logged(data: TimeSeries) -> TimeSeries:
             f"{data.variables[column]} is {data.values[row, column]:g} at time "
             f"{data.times[row]:g}, and has no logarithm. If these are log ratios, drop `log=True`."
         )
-    offset = int((measured == 0).any())
-    shifted, spread = measured + offset, data.design.spread
+    offset, floor, note = 0, 0.0, "Took log2(x)."
+    if (measured == 0).any():
+        positive = measured[measured > 0]
+        # Adding 1 to fractions would leave them all but linear.
+        if len(positive) and positive.max() <= 1 and not data.is_binary:
+            floor = float(positive.min()) / 2
+            note = f"Took log2(x), with {floor:.3g}, half the smallest value, in place of 0."
+        else:
+            offset, note = 1, "Took log2(x + 1), as some x are 0."
+    shifted, spread = np.maximum(measured + offset, floor), data.design.spread
     design = replace(
         data.design,
         # To first order, the spread is scaled by the logarithm's slope.
@@ -115,7 +138,6 @@ def _logged(data: TimeSeries) -> TimeSeries:
             for each in data.design.perturbations
         ),
     )
-    note = "Took log2(x + 1), as some x are 0." if offset else "Took log2(x)."
     values = np.where(data.is_input, data.values, np.log2(shifted))
     return _noted(data, note, values=values, design=design)
 
@@ -152,7 +174,7 @@ def _resampled(data: TimeSeries, given: Any) -> TimeSeries:
     )
     note = f"Resampled {counted(len(data.times), 'time point')} to {sum(lengths):,}, {step:g} apart"
     if sum(lengths) > len(data.times):
-        note += "; interpolated points add no evidence, so edges will look surer than they are"
+        note += "; interpolated points add no evidence, and only the default method allows for that"
     values, design = _interpolated(data, position)
     times = np.concatenate(grids)
     return _noted(data, note + ".", values=values, times=times, lengths=lengths, design=design)
@@ -172,9 +194,13 @@ def _interpolated(data: TimeSeries, position: Floats) -> tuple[Floats, Design]:
         design.spread[between] = np.nan
     if design.replicates is not None:
         design.replicates[between] = 0
-    if design.interpolated is not None:
-        between |= design.interpolated
-    return values, replace(design, interpolated=between)
+    # Of the new rows around a measured one, the nearest stands for it.
+    nearest = np.round(position).astype(np.int64)
+    standing = pd.Series(np.abs(position - nearest)).groupby(nearest).idxmin().to_numpy()
+    filled = ~np.isin(np.arange(len(position)), standing)
+    if data.design.interpolated is not None:
+        filled |= data.design.interpolated[nearest]
+    return values, replace(design, interpolated=filled)
 
 
 def _binarised(data: TimeSeries, how: Any) -> TimeSeries:

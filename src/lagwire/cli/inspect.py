@@ -7,6 +7,7 @@ from typing import Any
 from lagwire.cli.data import DATA_OPTIONS, load_data
 from lagwire.cli.signatures import with_options
 from lagwire.errors import counted, listing, with_flags
+from lagwire.normalisation import sequencing_kind
 from lagwire.reading.summary import describe, some_times, span
 
 _LAYOUTS = {
@@ -28,7 +29,12 @@ def inspect(data: list[str], /, *, json: bool = False, **options: Any) -> None:
     json
         Print everything, unabridged, as JSON.
     """
-    facts = describe(load_data(data, options))
+    # The table is shown as it was read, unless the user asks for more.
+    as_read = not any(options.get(name) for name in ("normalise", "log", "most_variable"))
+    series = load_data(data, options | {"normalise": "none"} if as_read else options)
+    facts = describe(series)
+    if as_read and (kind := sequencing_kind(series)):
+        facts["supports"].append(f"These look like sequencing {kind}. See `normalise=`.")
     if json:
         print(dumps(facts))
     else:

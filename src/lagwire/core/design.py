@@ -13,11 +13,15 @@ from lagwire.arrays import Flags, Floats, Ints
 
 @dataclass(frozen=True)
 class Perturbation:
-    """A variable that is held throughout one series: at `level`, or with None knocked out."""
+    """A variable that is held throughout one series: at `level`, or with None knocked out.
+
+    One that was knocked down or over-expressed is held `as_measured`.
+    """
 
     series: str
     variable: str
     level: float | None = None
+    as_measured: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +41,8 @@ class Design:
     spread
         The standard deviation of those samples; NaN where there is only one.
     interpolated
-        Which rows were not measured, but filled in between others. None if all were measured.
+        Which rows were filled in between others, and are not the nearest to any measurement.
+        None if all were measured.
     """
 
     conditions: Mapping[str, str] = field(default_factory=dict)

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.design import Design, Perturbation
+from lagwire.core.outliers import wild_cells
 from lagwire.errors import InputError, counted, listing, unknown
 
 # Times as people type them (0.33, 0.67, 1.0) still count as evenly spaced.
@@ -27,6 +28,11 @@ class Layout(dict[str, Any]):
     def read_options(self) -> dict[str, Any] | None:
         """The options given to `read`; None for data that did not pass through it."""
         return self.get("read_options")
+
+    @property
+    def is_logged(self) -> bool:
+        """Whether lagwire took logarithms."""
+        return bool(self.prepare_options.get("log") or self.get("normalised"))
 
     @property
     def prepare_options(self) -> dict[str, Any]:
@@ -258,6 +264,31 @@ class TimeSeries:
         """For each variable, whether it shows fewer than two different values."""
         varies: Flags = np.fmax.reduce(self.values) > np.fmin.reduce(self.values)
         return ~varies
+
+    @cached_property
+    def wild(self) -> Flags:
+        """Rows x variables: values too far from the rest to be measurements of the same thing."""
+        courses, wild = ~self.is_steady, np.zeros(self.values.shape, dtype=np.bool_)
+        if not self.is_binary:
+            values = self.values if courses.all() else self.values[courses]
+            wild[courses] = wild_cells(values, self.position_of_row[courses] == 0)
+        return wild & ~self.held & ~self.is_input
+
+    @property
+    def wild_note(self) -> str:
+        """A sentence that names the `wild` values; empty if there are none."""
+        if not self.wild.any():
+            return ""
+        failed = self.wild.sum(axis=1) > max(3, len(self.variables) / 2 - 1)
+        places = [
+            f"the whole sample at {self._place(row)}" for row in np.flatnonzero(failed).tolist()
+        ]
+        cells = np.argwhere(self.wild & ~failed[:, None])
+        places += [f"{self.variables[column]} at {self._place(row)}" for row, column in cells]
+        return (
+            f"Too far from the rest, as after a typing error or a failed sample: {listing(places)}."
+            " The default method takes these as missing."
+        )
 
     @cached_property
     def _columns(self) -> dict[str, int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import hashlib
 import inspect
+import logging
 import os
 import pickle
 from collections.abc import Callable, Mapping, Sequence
@@ -20,6 +21,7 @@ from lagwire.engine.cluster import connected
 from lagwire.engine.job import Job
 from lagwire.engine.runner import Runner, available_cores
 from lagwire.errors import InputError, keyword, listing, unknown
+from lagwire.normalisation import normalised
 from lagwire.options import Count, Names, Whole, as_path, checked
 from lagwire.reading import read
 from lagwire.version import VERSION
@@ -126,7 +128,10 @@ class Method(Generic[P]):
         known = {"regulators": regulators, "inputs": inputs, "knockouts": _written(knockouts)}
         chosen = self.checked({**options, **known})
         run = self._checked({"seed": seed, "jobs": jobs, "force": force})
-        series = designed(read(data), chosen)
+        given = designed(read(data), chosen)
+        series = given if self.record.takes_matrix(chosen) else normalised(given)
+        for note in series.notes[len(given.notes) :]:
+            logging.getLogger("lagwire.notes").warning("%s", note)
         provenance = Provenance(self.name, chosen, run["seed"], VERSION)
         saved = Checkpoint(as_path(checkpoint), _digest(series, provenance)) if checkpoint else None
         with connected(scheduler) as client:
@@ -214,9 +219,9 @@ def keeping_named(preparing: Mapping[str, Any], options: Mapping[str, Any]) -> d
         checked(name, given.get(name), Names | None) or []
         for name in ("keep", "regulators", "knockouts")
     )
-    keep += [*regulators, *(each.rpartition("=")[2].strip() for each in knockouts)]
-    is_needed = keep and preparing.get("most_variable") is not None
-    return {**preparing, "keep": list(dict.fromkeys(keep))} if is_needed else dict(preparing)
+    keep += regulators * (preparing.get("most_variable") is not None)
+    keep += [each.rpartition("=")[2].strip() for each in knockouts]
+    return {**preparing, "keep": list(dict.fromkeys(keep))} if keep else dict(preparing)
 
 
 def _digest(data: TimeSeries, provenance: Provenance) -> str:

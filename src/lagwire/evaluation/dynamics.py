@@ -72,7 +72,9 @@ def _free_runs(model: BooleanModel, states: States) -> tuple[Floats, Floats]:
         series, complete[firsts], np.cumsum(data.lengths)[series], strict=True
     ):
         held = {
-            each.variable: each.level is not None and each.level > levels[each.variable]
+            each.variable: bool(states.on[data.columns([each.variable])[0], row])
+            if each.as_measured
+            else each.level is not None and each.level > levels[each.variable]
             for each in data.design.perturbations
             if each.series == data.series[number]
         }

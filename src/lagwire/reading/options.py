@@ -26,6 +26,9 @@ class Options:
         The layer of AnnData to read in place of `X`, or `raw`.
     samples
         A sample sheet: a table with each sample's name and time, and any condition and replicate.
+    steady
+        A table of samples outside any course. Its columns `knockout`, `knockdown` and
+        `overexpression` name what was perturbed in each. A sample sheet may have them too.
     pattern
         How sample names are built, such as `{condition}_{time}_r{replicate}`.
     time_column
@@ -70,6 +73,7 @@ class Options:
     sheet: Names | None = None
     layer: str | None = None
     samples: Any = None
+    steady: Any = None
     pattern: str | None = None
     time_column: str | None = None
     series_columns: Names | None = None

@@ -21,8 +21,9 @@ def one_line(data: TimeSeries) -> str:
     kind = "0/1 variable" if data.is_binary else "variable"
     parts = [f"{counted(len(measured), kind)} ({listing(measured, 3)})"]
     parts += [f"{counted(len(inputs), 'input')} ({listing(inputs, 3)})"] * bool(inputs)
-    names = f" ({listing(data.series, 3)})" if len(data.series) > 1 else ""
-    parts.append(f"{len(data.lengths):,} series{names} of {span(data.lengths)} time points")
+    courses = {name: n for name, n in zip(data.series, data.lengths, strict=True) if n > 1}
+    names = f" ({listing(courses, 3)})" if len(courses) > 1 else ""
+    parts.append(f"{len(courses):,} series{names} of {span([*courses.values()] or 0)} time points")
     if where := data.layout.get("time_from"):
         parts[-1] += f" at {some_times(np.unique(data.times), data.time_unit)} from {where}"
     if max(sizes := np.ravel(_replicates(data))) > 1:
@@ -117,6 +118,7 @@ def _supports(data: TimeSeries) -> list[str]:
         verdicts = [f"{have}: too few for any but strong effects. Expect few edges or none."]
     if most < 3 and varying > transitions:
         verdicts.append("Narrow the search with `variables=`, `most_variable=` or `regulators=`.")
+    verdicts += [data.wild_note] * bool(data.wild_note)
     verdicts.append(f"The series allow lags of up to {counted(max(data.lengths) - 1, 'step')}.")
     if not data.with_skipped_rows().is_even:
         verdicts.append(

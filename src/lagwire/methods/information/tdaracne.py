@@ -64,7 +64,7 @@ def tdaracne(
 def _logged(job: Job, scale: str) -> bool:
     if scale != "auto":
         return scale == "log2"
-    if job.original.layout.prepare_options.get("log"):
+    if job.original.layout.is_logged:
         return True
     if negative := bool((job.data.values < 0).any()):
         job.note("Some values are negative, so `fold_change=` takes all for log2. See `scale=`.")

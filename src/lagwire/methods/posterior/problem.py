@@ -7,10 +7,12 @@ from functools import cached_property
 from typing import Any
 
 from lagwire.core.fit import ContinuousModel
+from lagwire.core.series import TimeSeries
 from lagwire.engine.job import Job
 from lagwire.engine.links import Links
 from lagwire.logic.states import States
 from lagwire.methods.posterior.collinear import CollinearGroups
+from lagwire.methods.posterior.continuous.prepared import trusted
 from lagwire.methods.posterior.knowledge import Knowledge
 from lagwire.methods.posterior.settings import Settings
 
@@ -20,6 +22,11 @@ class Problem:
     job: Job
     knowledge: Knowledge
     settings: Settings
+
+    @cached_property
+    def data(self) -> TimeSeries:
+        """Continuous data, as far as they count as evidence."""
+        return trusted(self.job.data)
 
     @cached_property
     def collinear(self) -> CollinearGroups:

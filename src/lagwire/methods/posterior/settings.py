@@ -17,6 +17,7 @@ class Hyperparameters:
     most_observations: int = 10_000
     outlier_deviations: float = 3.0
     noise_level_offset: float = 0.3
+    spread_pseudocount: float = 4.0
     denoise: bool = True
     baseline_concordance: float = 0.5
     # The prior precisions of a coefficient, wide and narrow, in units of the noise.

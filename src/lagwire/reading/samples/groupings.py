@@ -11,6 +11,7 @@ from lagwire.reading.samples.clock import MOST_JUDGED, from_names
 from lagwire.reading.samples.labels import Labels, Side
 from lagwire.reading.samples.runs import restarts
 from lagwire.reading.tables.table import Table
+from lagwire.reading.text.perturbations import names_perturbations
 from lagwire.reading.text.roles import IDENTIFIER, Role, role, sure_role
 from lagwire.reading.text.sample_names import read_sample_names
 from lagwire.reading.text.words import Words, distinct, first_rows, groups
@@ -73,6 +74,16 @@ def add_groupings(labels: Labels, side: Side, options: Options) -> None:
                 if _separates(table.words(column), labels, within, trusted=True):
                     add(column)
         _drop_needless(labels)
+    for column in side.free:
+        if names_perturbations(table.header[column]) and not table.has_numbers(column):
+            words = labels.perturbed[table.header[column]] = table.words(column)
+            series = [np.zeros(len(table)), *(own.codes for own in labels.series.values())]
+            if options.series_columns is None and distinct(*series, words.codes) > distinct(
+                *series
+            ):
+                levels = [word or "wild type" for word in words.levels]
+                labels.series[table.title(column)] = Words(words.codes, levels)
+            labels.columns.add(column)
     for column in inputs:
         if side.only_labels or within or table.is_text(column) or sure_role(table.header[column]):
             labels.inputs[table.header[column]] = _as_input(table, column, labels)

@@ -50,6 +50,8 @@ class Labels:
         For single cells, the pseudotimes along each branch, NaN for a cell that is not on it.
     inputs
         Labels that the user wants as variables.
+    perturbed
+        The cells of columns such as `knockout`.
     columns
         The table's columns that hold labels, and so no variable.
     """
@@ -62,6 +64,7 @@ class Labels:
     replicates: dict[str, Words] = field(default_factory=dict)
     branches: dict[str, Floats] = field(default_factory=dict)
     inputs: dict[str, Floats] = field(default_factory=dict)
+    perturbed: dict[str, Words] = field(default_factory=dict)
     columns: set[int] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
 
@@ -78,6 +81,7 @@ class Labels:
             series={name: words.take(rows) for name, words in self.series.items()},
             replicates={name: words.take(rows) for name, words in self.replicates.items()},
             branches={name: times[rows] for name, times in self.branches.items()},
+            perturbed={name: words.take(rows) for name, words in self.perturbed.items()},
             inputs={name: values[rows] for name, values in self.inputs.items()},
         )
 

@@ -1,4 +1,4 @@
-"""What options add to series from any source: inputs, and names to display."""
+"""What options add to series from any source: steady samples, inputs, and names to display."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,6 +10,7 @@ from lagwire.arrays import Flags, Floats
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError, listing, unknown
 from lagwire.reading.options import Options
+from lagwire.reading.series.steady import with_steady
 from lagwire.reading.tables.files import is_path
 from lagwire.reading.tables.side import side_table
 from lagwire.reading.tables.table import Table
@@ -20,6 +21,8 @@ _STARTS, _ENDS = ("start", "begin", "from", "on"), ("end", "stop", "to", "until"
 
 
 def with_additions(data: TimeSeries, options: Options) -> TimeSeries:
+    if options.steady is not None:
+        data = with_steady(data, options)
     if options.input_periods is not None:
         data = _with_periods(
             data, side_table(options.input_periods, "input_periods", options.decimal)

@@ -15,6 +15,7 @@ from lagwire.reading.options import Options
 from lagwire.reading.samples.labels import Labels, Samples
 from lagwire.reading.samples.runs import series_by_time
 from lagwire.reading.tables import limits
+from lagwire.reading.text.perturbations import perturbations
 from lagwire.reading.text.words import Words, first_rows, groups, joined, occurrence
 
 _FEWEST_WINDOWS = 10
@@ -58,13 +59,20 @@ def assemble(samples: Samples, options: Options) -> TimeSeries:
         parts.append(_averaged("", np.column_stack([*labels.inputs.values()]), rows, point))
     means, replicates, spread = (_side_by_side(own) for own in zip(*parts, strict=True))
     _check_overlap(samples, means, lengths)
+    firsts, known = rows[first_rows(codes)], set(samples.variables)
+    perturbed = [
+        each
+        for heading, words in labels.perturbed.items()
+        for name, cell in zip(series.levels, words.take(firsts).tolist(), strict=True)
+        for each in perturbations(name, heading, cell, known)
+    ]
     return TimeSeries(
         means,
         [*samples.variables, *labels.inputs],
         times=times[is_new],
         lengths=lengths,
         series=series.levels,
-        design=Design(conditions, (), tuple(labels.inputs), replicates, spread),
+        design=Design(conditions, tuple(perturbed), tuple(labels.inputs), replicates, spread),
         display_names=samples.display_names,
         time_unit=labels.unit,
         source=samples.source,

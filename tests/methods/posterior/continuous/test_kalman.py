@@ -12,20 +12,20 @@ def plain_moments(readings, model, drive):
     size = readings.inflation * (readings.level if grows else 1)
     rows = len(size)
     mean, loadings = np.zeros(rows), np.zeros((rows, rows))
-    mean[0], loadings[0, 0] = readings.values[0], np.sqrt(share * size[0])
+    mean[0], loadings[0, 0] = readings.values[0], np.sqrt(share * size[0] * readings.sampling[0])
     for row in range(1, rows):
         decay = memory ** readings.elapsed[row]
         mean[row] = decay * mean[row - 1] + (1 - decay) / (1 - memory) * drive[row]
         loadings[row] = decay * loadings[row - 1]
         loadings[row, row] = np.sqrt((1 - share) * size[row] * (1 - decay**2) / (1 - memory**2))
-    return mean, loadings @ loadings.T + np.diag(share * size)
+    return mean, loadings @ loadings.T + np.diag(share * size * readings.sampling)
 
 
 def random_readings(rng, rows):
     seen = np.append([1, 1], rng.random(rows - 2) < 0.8).astype(float)
     values = rng.normal(size=rows)[np.maximum.accumulate(np.arange(rows) * seen.astype(int))]
     elapsed = np.append(0, rng.choice([0.5, 1, 1, 3], rows - 1))
-    return kalman.Readings(values, seen, elapsed, *rng.uniform(0.5, 2, (2, rows)))
+    return kalman.Readings(values, seen, elapsed, *rng.uniform(0.5, 2, (3, rows)))
 
 
 def whitened(readings, model, drives):

@@ -8,7 +8,7 @@ from lagwire.engine.job import Job
 from lagwire.errors import InputError, unknown
 from lagwire.methods.posterior.continuous.course import Course
 from lagwire.methods.posterior.continuous.families import FAMILIES
-from lagwire.methods.posterior.continuous.prepared import prepare
+from lagwire.methods.posterior.continuous.prepared import courses, prepare, trusted
 from lagwire.methods.posterior.settings import Settings
 
 # Some terms reach to the end of the step, so each step is a fixed-point iteration.
@@ -22,7 +22,7 @@ def fitted_course(job: Job, network: Network, *, series: str | None = None) -> p
 
     Inputs follow their measured values, and held variables stay held.
     """
-    model, data = network.fit, job.data
+    model, data = network.fit, courses(trusted(job.data))
     if model is None:
         raise InputError("This result has no continuous model. Infer from continuous data.")
     series = data.series[0] if series is None else series

@@ -35,6 +35,7 @@ class Readings(NamedTuple):
     seen: Floats  # 1, or 0 in a gap
     elapsed: Floats  # median steps since the row before; 0 where a series starts
     level: Floats  # the relative variance of the noise, if it grows with the level
+    sampling: Floats  # a factor on the variance of the reading alone, from its replicates
     inflation: Floats  # a further factor on the variance: over 1 for outliers
 
     def of(self, variable: int) -> "Readings":
@@ -61,14 +62,14 @@ def whiten(
     `reading_error` gets what to multiply an innovation by, for the part of it that is noise of
     the reading. Returns the sum of the innovations' log variances.
     """
-    values, seen, elapsed, level, inflation = readings
+    values, seen, elapsed, level, sampling, inflation = readings
     memory, reading_share, grows = model[0], model[1], model[2]
     state = np.zeros(drives.shape[1], dtype=np.float32)
     span, decay, gain, spread = 1.0, memory, 1.0, 1.0
     uncertainty = kept = log_variances = 0.0
     for row in range(len(values)):
         size = inflation[row] * (level[row] if grows else 1.0)
-        reading_noise = reading_share * size
+        reading_noise = reading_share * size * sampling[row]
         if elapsed[row] == 0:
             uncertainty = reading_noise if seen[row] else _UNKNOWN_START
             kept = reading_error[row] = 0.0

@@ -30,6 +30,8 @@ class Prepared:
         Per variable, where 0 lies on the standard scale; -inf if it takes negative values.
     elapsed
         Median steps since the row before; 0 where a series starts.
+    sampling
+        Rows x variables: the relative variance of each mean of replicates. None without any.
     """
 
     timeline: TimeSeries
@@ -39,6 +41,7 @@ class Prepared:
     spread: Floats
     zero: Floats
     elapsed: Floats
+    sampling: Singles | None
     inputs: Ints
     baselines: Baselines
     first_half: Flags
@@ -66,8 +69,22 @@ class Prepared:
         level = 1 + offset - recent / self.zero[variables]
         level = level.clip(offset)
         level /= np.exp(np.log(level).mean(axis=0))
-        parts = np.broadcast_arrays(values, seen, self.elapsed[:, None], level, 1)
+        sampling = 1 if self.sampling is None else self.sampling[:, variables]
+        parts = np.broadcast_arrays(values, seen, self.elapsed[:, None], level, sampling, 1)
         return Readings(*(np.array(part.T, dtype=np.float64, order="C") for part in parts))
+
+
+def trusted(data: TimeSeries) -> TimeSeries:
+    """The data without wild values and without rows that were only filled in."""
+    if data.wild.any():
+        data = data.replace(values=np.where(data.wild, np.nan, data.values), design=data.design)
+    filled = data.design.interpolated
+    return data if filled is None or filled.mean() in (0, 1) else data.subset(~filled)
+
+
+def courses(data: TimeSeries) -> TimeSeries:
+    """The rows that the dynamic regression is fitted to."""
+    return data.subset(~data.is_steady) if data.is_steady.any() else data
 
 
 def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
@@ -76,12 +93,12 @@ def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
     values = np.where(data.constant, 0, data.values)
     values /= size  # So that no square overflows.
     lowest = np.nanmin(values, axis=0)
-    for each in data.design.perturbations:
+    for each in (each for each in data.design.perturbations if not each.as_measured):
         [column] = data.columns([each.variable])
         level = lowest[column] if each.level is None else each.level / size[column]
         values[data.rows_of(each.series), column] = level
     mean, spread = np.nanmean(values, axis=0), np.nanstd(values, axis=0) + 1e-300
-    zero = np.where(np.nanmin(values, axis=0) >= 0, -mean / spread, -np.inf)
+    zero = np.where((np.nanmin(values, axis=0) >= 0) & ~data.constant, -mean / spread, -np.inf)
     values -= mean
     values /= spread
     elapsed = np.zeros(len(values))
@@ -102,12 +119,27 @@ def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
         spread=np.where(data.constant, 1, spread * size),
         zero=zero,
         elapsed=elapsed,
+        sampling=_sampling(data, settings.hyper.spread_pseudocount),
         inputs=np.flatnonzero(data.is_input),
         baselines=baselines,
         first_half=half,
         bases=list_bases(max_lag, settings.hyper),
         settings=settings,
     )
+
+
+def _sampling(data: TimeSeries, pseudocount: float) -> Singles | None:
+    """A few replicates give a poor spread, so it is shrunk towards the variable's usual one."""
+    if data.design.replicates is None:
+        return None
+    count = data.design.replicates.clip(1).astype(np.float32)
+    variance = 1 / count
+    if data.design.spread is not None:
+        size = np.fmax(np.fmax.reduce(data.design.spread), 1e-300)
+        squares = np.nan_to_num(data.design.spread / size) ** 2 * (count - 1)
+        usual = squares.sum(axis=0) / np.maximum((count - 1).sum(axis=0), 1) + 1e-12
+        variance *= (squares / usual + pseudocount) / (count - 1 + pseudocount)
+    return np.asarray(variance / np.exp(np.log(variance).mean(axis=0)), dtype=np.float32)
 
 
 def fill_gaps(values: Singles, data: TimeSeries) -> Singles:

@@ -28,6 +28,8 @@ def note_record(
     job: Job, found: Regressions, regime: Regime, fast: FastEffects | None, edges: list[Links]
 ) -> str:
     """Tell the user. Returns why no edge would be selected, if the record is the reason."""
+    if job.data.wild_note:
+        job.note(job.data.wild_note)
     if found.design_effect > _WORTH_A_NOTE:
         job.note(
             "Some series repeat one another's fluctuations, as wells of one culture do. "

@@ -13,7 +13,7 @@ from lagwire.methods.posterior.continuous.draws import fitted_model
 from lagwire.methods.posterior.continuous.families import FAMILIES
 from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
 from lagwire.methods.posterior.continuous.hubs import Hubs
-from lagwire.methods.posterior.continuous.prepared import Prepared, fill_gaps, prepare
+from lagwire.methods.posterior.continuous.prepared import Prepared, courses, fill_gaps, prepare
 from lagwire.methods.posterior.continuous.replication import design_effect
 from lagwire.methods.posterior.continuous.target import Round, search_targets
 from lagwire.methods.posterior.problem import Problem
@@ -56,7 +56,7 @@ class Regressions:
 
 def regress(problem: Problem) -> Regressions:
     job, settings, sources = problem.job, problem.settings, problem.collinear.representatives
-    data, knowledge = job.data, problem.collinear.kept_apart(problem.knowledge)
+    data, knowledge = courses(problem.data), problem.collinear.kept_apart(problem.knowledge)
     targets, asked = knowledge.targets, settings.max_lag
     most = min(
         settings.max_regulators or max(MAX_REGULATORS, knowledge.most_required), len(sources)
@@ -110,7 +110,7 @@ def regress(problem: Problem) -> Regressions:
 def _plan(problem: Problem, sources: int, bases: int) -> _Plan:
     """Size the search, and refuse one that cannot finish."""
     job, budget = problem.job, problem.settings.budget
-    rows, targets = len(job.data.values), len(problem.knowledge.targets)
+    rows, targets = int((~problem.data.is_steady).sum()), len(problem.knowledge.targets)
     effort = next(each for each in budget.efforts if targets * rows <= each.most_readings)
     needed = problem.settings.max_regulators or problem.knowledge.most_required
     affordable = min(effort.candidates, budget.target_cells // rows // bases)
