@@ -66,10 +66,10 @@ def normalised(data: TimeSeries, how: Any = None, keep: tuple[str, ...] = ()) ->
     is_empty |= np.isnan(depth)
     scaled = measured / (depth / np.nanmedian(depth))[:, None]
     # The same for counts and for their shares, which do not say how deep the sequencing was.
-    limit = np.nanmedian(np.fmin.reduce(np.where(scaled > 0, scaled, np.nan), axis=1))
+    limit = np.nanquantile(np.fmin.reduce(np.where(scaled > 0, scaled, np.nan), axis=1), 0.1)
     offset = _PSEUDOCOUNT * limit * (scaled == 0).any()
     logs = np.log2(scaled + offset)
-    is_rare = _is_rare(scaled, limit) & ~data.is_input & ~data.held.any(axis=0) & bool(offset)
+    is_rare = _is_rare(scaled, limit) & ~data.is_input & ~data.held.any(axis=0)
     is_rare &= ~np.isin(data.variables, keep)
     if (is_rare | data.is_input).all():
         raise InputError("Every variable is too rare to tell. Give `normalise='none'`.")
@@ -97,7 +97,8 @@ def normalised(data: TimeSeries, how: Any = None, keep: tuple[str, ...] = ()) ->
 
 def _is_rare(scaled: Floats, limit: float) -> Flags:
     present = (scaled > 0).sum(axis=0) / np.isfinite(scaled).sum(axis=0).clip(1)
-    return np.asarray((present < _LEAST_PRESENT) | ((scaled > _CLEAR * limit).sum(axis=0) < 2))
+    is_faint = (present < 1 - _LEAST_PRESENT) & ((scaled > _CLEAR * limit).sum(axis=0) < 2)
+    return np.asarray((present < _LEAST_PRESENT) | is_faint)
 
 
 def _depth(data: TimeSeries, measured: Floats, how: Any) -> tuple[Floats, str]:

@@ -11,7 +11,7 @@ def test_flattening_maps_each_eigenvalue(shape):
     eigenvalues, vectors = np.linalg.eigh(np.corrcoef(values.T))
     eigenvalues = eigenvalues.clip(max=1.5 * eigenvalues[-1 - (min(shape) >= 10)])
     plain = vectors * (eigenvalues / (eigenvalues + max(1, shape[1] / shape[0]))) @ vectors.T
-    flat = flattened(values.astype(np.float32))
+    flat = flattened(values.astype(np.float32), (0.05, 1.5))
     scale = np.sqrt(np.diag(plain))
     np.testing.assert_allclose(flat.T @ flat, plain / np.outer(scale, scale), atol=1e-5)
 

@@ -47,8 +47,6 @@ class Options:
         kinds = alternatives(self._keywords[name].annotation)
         if value is not None and Names in kinds:
             return lagwire.reading.read_names(value)
-        if value is not None and pd.DataFrame in kinds and str not in kinds:
-            return lagwire.reading.read_table(value)
         return value
 
 

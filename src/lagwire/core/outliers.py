@@ -1,6 +1,7 @@
 """Values that cannot belong with the rest: typing errors, and samples that failed."""
 
 import numpy as np
+import pandas as pd
 
 from lagwire.arrays import Flags, Floats
 
@@ -20,6 +21,11 @@ def wild_cells(values: Floats, starts: Flags) -> Flags:
         return np.zeros(values.shape, dtype=np.bool_)
     scaled = (values / np.fmax(np.fmax.reduce(np.abs(values)), 1e-300)).astype(np.float32)
     wild = _beyond(scaled, starts) | _beyond(-scaled, starts)
+    # What comes again at the same place in another series is part of the course.
+    position = np.arange(len(values)) - np.maximum.accumulate(np.arange(len(values)) * starts)
+    rows, columns = np.nonzero(wild)
+    again = pd.Index(position[rows] * values.shape[1] + columns).duplicated(keep=False)
+    wild[rows[again], columns[again]] = False
     if values.shape[1] >= _FEWEST_VARIABLES:
         wild[_failed(scaled, starts, wild)] = True
     return np.asarray(wild & ~np.isnan(values))

@@ -336,6 +336,19 @@ class TimeSeries:
             copy=False,
         )
 
+    def with_columns(self, names: Sequence[str], values: ArrayLike) -> TimeSeries:
+        """With more variables, which have no spread of their own."""
+        design, wider = self.design, ((0, 0), (0, len(names)))
+        design = replace(
+            design,
+            replicates=None
+            if design.replicates is None
+            else np.pad(design.replicates, wider, "edge"),
+            spread=None if design.spread is None else np.pad(design.spread, wider),
+        )
+        values = np.hstack([self.values, np.broadcast_to(values, (len(self.values), len(names)))])
+        return self.replace(values=values, variables=[*self.variables, *names], design=design)
+
     def timeline(self) -> TimeSeries:
         """The rows with one variable only: all that a task needs in order to pair them."""
         return self.select(self.variables[:1])

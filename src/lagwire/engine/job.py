@@ -79,6 +79,16 @@ class Job:
                 "Use `resample=` for an even grid, or the default method, which uses the times."
             )
 
+    def add_unmeasured(self, names: list[str]) -> None:
+        """Add variables with no values, which may yet be sources."""
+        if not names:
+            return
+        varying, candidates = self.names(self.targets), self.names(np.flatnonzero(self.candidates))
+        self.original = self.original.with_columns(names, np.nan)
+        self.data = self.data.with_columns(names, np.nan).select(sorted(self.original.variables))
+        self.targets = self.data.columns(varying)
+        self.candidates = np.isin(self.data.variables, candidates)
+
     def require_pairs(self) -> None:
         """Refuse data in which next to nothing follows anything."""
         if len(self.data.steps) < FEWEST_PAIRS:

@@ -33,17 +33,18 @@ def links(
     selected: ArrayLike,
     sign: ArrayLike = 0,
     lag: ArrayLike = 0,
+    also: ArrayLike = False,
     **own_columns: ArrayLike,
 ) -> Links:
     """Flatten columns that have a row per target and a column per variable, or broadcast to that.
 
-    Among many variables, only the selected sources and each target's best few are kept.
+    Among many variables, only the selected sources, each target's best few and `also` are kept.
     """
     kept = allowed
     if allowed.shape[1] > MOST_VARIABLES_RANKED_IN_FULL:
         ranked = np.where(allowed, -np.asarray(score, dtype=np.float64), np.inf)
         best = np.argpartition(ranked, CANDIDATES_KEPT, axis=1)[:, :CANDIDATES_KEPT]
-        kept = np.broadcast_to(np.asarray(selected, dtype=np.bool_), allowed.shape).copy()
+        kept = np.broadcast_to(np.logical_or(selected, also), allowed.shape).copy()
         np.put_along_axis(kept, best, True, axis=1)
         kept &= allowed
     rows, sources = np.nonzero(kept)

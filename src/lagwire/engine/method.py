@@ -50,6 +50,8 @@ class Record:
     )
     # Whether a run with these options pairs rows by their order, blind to the real times.
     counts_steps: Callable[[Mapping[str, Any]], bool] = lambda options: True
+    # Reads the files that options name, so that the result records their contents.
+    opened: Callable[[Mapping[str, Any]], dict[str, Any]] = dict
     # Bulky details by name: each is called with the network's job, the network, and arguments.
     derived: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
 
@@ -126,7 +128,7 @@ class Method(Generic[P]):
             Run even if the job is estimated to take hours or to outgrow the memory.
         """
         known = {"regulators": regulators, "inputs": inputs, "knockouts": _written(knockouts)}
-        chosen = self.checked({**options, **known})
+        chosen = self.record.opened(self.checked({**options, **known}))
         run = self._checked({"seed": seed, "jobs": jobs, "force": force})
         given = designed(read(data), chosen)
         series = given if self.record.takes_matrix(chosen) else normalised(given)
@@ -145,7 +147,7 @@ class Method(Generic[P]):
         job = self.job(data, provenance, runner, force=force)
         if data.design.perturbations and not self.record.uses_knockouts:
             job.note(f"{self.name} takes no account of knock-outs. The default method does.")
-        own = {name: provenance.options[name] for name in self.options}
+        own = {name: provenance.options.get(name, it.default) for name, it in self.options.items()}
         return self.function(job, **own)  # type: ignore[call-arg]
 
     def job(

@@ -7,8 +7,6 @@ import pandas as pd
 
 from lagwire.arrays import Singles
 
-_CAPPED, _CAP = 0.05, 1.5
-
 
 def centred(values: Singles) -> Singles:
     """Columns with mean 0 and length 1, whose products are correlations. A constant one is 0."""
@@ -26,17 +24,18 @@ def half_ranked(values: Singles) -> Singles:
     return centred(centred(scores[(2 * ranks).astype(np.int64) - 2]) + centred(values))
 
 
-def flattened(values: Singles) -> Singles:
+def flattened(values: Singles, cap: tuple[float, float]) -> Singles:
     """Spectral deconfounding (Cevid, Buhlmann and Meinshausen 2020), as `centred` columns.
 
     Each eigenvalue e of the correlation becomes e / (e + c), where c is about that of noise. First
-    the largest few are cut down towards the next, so that no lone programme stands out.
+    a share `cap[0]` of them, the largest, are cut to `cap[1]` times the next, so that no lone
+    programme stands out.
     """
     unit = centred(values).astype(np.float64)
     rows, columns = unit.shape
     eigenvalues, vectors = np.linalg.eigh(unit @ unit.T if rows < columns else unit.T @ unit)
     eigenvalues = eigenvalues.clip(1e-12)
-    capped = eigenvalues.clip(max=_CAP * eigenvalues[-1 - int(_CAPPED * len(eigenvalues) + 0.5)])
+    capped = eigenvalues.clip(max=cap[1] * eigenvalues[-1 - int(cap[0] * len(eigenvalues) + 0.5)])
     kept = capped / (capped + max(1, columns / rows))
     shrink = vectors * np.sqrt(kept / eigenvalues) @ vectors.T
     return centred((shrink @ unit if rows < columns else unit @ shrink).astype(np.float32))

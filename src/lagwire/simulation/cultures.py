@@ -31,6 +31,7 @@ def cultures(
     points: Points = 10,
     series: Count = 12,
     regulators: Share = 0.2,
+    unregulated: Share = 0.25,
     fast: Share = 0.8,
     programmes: Annotated[int, Range(0, 100)] = 3,
     hidden_activity: Share = 0.3,
@@ -42,13 +43,15 @@ def cultures(
     Parameters
     ----------
     variables
-        The number of genes. A quarter have no regulator, half have one, and the rest have two.
+        The number of genes.
     points
         Time points in each series, 10 minutes apart on average.
     series
         The number of cultures.
     regulators
         The share of the genes that regulate others. They come first.
+    unregulated
+        The share of the genes with no regulator. Of the rest, a third have two.
     fast
         The share of the genes that respond within two minutes. The rest take 8 to 25.
     programmes
@@ -63,7 +66,8 @@ def cultures(
     require_memory(points + 4, series, variables)
     generator = np.random.default_rng(seed)
     count = max(2, round(regulators * variables))
-    target = np.repeat(np.arange(variables), generator.choice([0, 1, 1, 2], variables))
+    shares = [unregulated, (1 - unregulated) * 2 / 3, (1 - unregulated) / 3]
+    target = np.repeat(np.arange(variables), generator.choice(3, variables, p=shares))
     reach = generator.permutation(np.arange(1, count + 1) ** -0.7)
     source = generator.choice(count, len(target), p=reach / reach.sum())
     # Regulators act only on later genes, so that nothing runs away.

@@ -91,7 +91,7 @@ def test_no_network_from_nothing(shape):
 def test_too_few_data_get_a_verdict():
     network = lagwire.infer(TimeSeries(noise(8, 30)))
     assert network.selected.empty
-    assert "too few: with 7 time steps and 30 candidate regulators" in network.notes[0]
+    assert "effects: with 7 time steps and 30 candidate regulators" in network.notes[0]
 
 
 def test_uneven_times_are_used():
@@ -156,8 +156,8 @@ def test_required_and_forbidden_edges():
 
 def test_weights_multiply_the_odds():
     plain, favoured = (
-        lagwire.infer(driven(), prior=prior(("C", "D", weight))).adjacency().loc["C", "D"]
-        for weight in (1, "2,5")
+        lagwire.infer(driven(), prior=given).adjacency().loc["C", "D"]
+        for given in (None, prior(("C", "D", "2,5")))
     )
     assert favoured / (1 - favoured) == pytest.approx(2.5 * plain / (1 - plain), rel=0.25)
 
@@ -187,7 +187,7 @@ def test_screening_keeps_the_regulators():
         ({"knockouts": ["9=B"]}, "no series '9'"),
         ({"knockouts": ["1=Z"]}, "no variable 'Z'"),
         ({"inputs": ["Z"]}, "None of the inputs"),
-        ({"prior": pd.DataFrame({"a": [1]})}, "needs source, target"),
+        ({"prior": pd.DataFrame({"a": [1]})}, "no list of edges"),
         ({"prior": prior(("A", "B", "maybe"))}, "Row 1 of the prior"),
         ({"prior": prior(("A", "B", 1), ("A", "B", 2))}, "two weights"),
         ({"prior": prior(("A", "B", "required")), "inputs": ["B"]}, "requires A -> B"),

@@ -1,6 +1,6 @@
 """The default method: each edge's probability, averaged over sets of regulators."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import pandas as pd
 
@@ -14,6 +14,7 @@ from lagwire.methods.posterior.collinear import find_groups
 from lagwire.methods.posterior.continuous.edges import estimate_continuous
 from lagwire.methods.posterior.continuous.forward import fitted_course
 from lagwire.methods.posterior.knowledge import gather
+from lagwire.methods.posterior.prior import opened
 from lagwire.methods.posterior.problem import Estimate, Problem
 from lagwire.methods.posterior.settings import Budget, Hyperparameters, Settings
 from lagwire.methods.posterior.verdict import give_verdict
@@ -29,6 +30,7 @@ RECORD = Record(
     gives_rules=True,
     gives_probabilities=True,
     uses_knockouts=True,
+    opened=opened,
     counts_steps=lambda options: False,
     derived={"models": rules.draw_models, "course": fitted_course},
 )
@@ -43,7 +45,8 @@ def variant(hyper: Hyperparameters = _USUAL.hyper, budget: Budget = _USUAL.budge
         *,
         max_lag: Annotated[int, Range(1, 100)] | None = None,
         max_regulators: Annotated[int, Range(1, 100)] | None = None,
-        prior: pd.DataFrame | None = None,
+        prior: Any = None,
+        prior_sheet: str | None = None,
     ) -> Network:
         """The probability of each edge, averaged over all sets of regulators.
 
@@ -54,8 +57,11 @@ def variant(hyper: Hyperparameters = _USUAL.hyper, budget: Budget = _USUAL.budge
         max_regulators
             The most regulators of one target. By default 10, or 6 for 0/1 data.
         prior
-            A table of `source`, `target` and `weight`: `required`, `forbidden`, or a number that
-            multiplies the edge's prior odds.
+            Known edges: a list of `source` and `target`, a matrix, GMT or a NetworkX graph. How far
+            to trust them is learnt. A `weight` may instead be `required`, `forbidden`, or a number
+            that multiplies the edge's odds.
+        prior_sheet
+            The sheet that holds the prior, if several in its workbook might.
         """
         return _infer(job, Settings(hyper, budget, max_lag, max_regulators), prior)
 
@@ -78,8 +84,10 @@ def _infer(job: Job, settings: Settings, prior: pd.DataFrame | None) -> Network:
     if len(knowledge.targets) and knowledge.candidates.any():
         found = (estimate_binary if job.data.is_binary else estimate_continuous)(problem)
         groups = find_groups(job.data, problem.collinear, found.edges)
-    why_empty = give_verdict(job, groups)
-    why_empty = found.why_empty or why_empty
+    if found.support:
+        found.support.note(job)
+        found.details["prior_trust"] = round(found.support.trust, 3)
+    why_empty = give_verdict(job, found, groups)
     model, about_rules = rules.fit(problem, found.edges)
     details = {**found.details, "groups": groups, **about_rules}
     return job.network(

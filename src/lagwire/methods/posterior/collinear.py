@@ -102,7 +102,7 @@ def find_groups(
     found = collinear.sets
     for part in edges:
         likely = (part["score"] > 0.02) & (part["score"] < _CLEAR_WINNER)
-        likely &= ~part.get("undirected", np.False_)
+        likely &= part["lag"] > 0  # Same-time links share their probability for other reasons.
         targets, sources, scores = (part[name][likely] for name in ("target", "source", "score"))
         for target in np.flatnonzero(np.bincount(targets, scores) > _JOINT):
             found += _rivals(data, sources[targets == target], scores[targets == target])

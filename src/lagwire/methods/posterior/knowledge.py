@@ -8,13 +8,13 @@ import pandas as pd
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.engine.job import Job
 from lagwire.engine.links import allowed_sources
-from lagwire.errors import InputError, listing
+from lagwire.errors import InputError
+from lagwire.methods.posterior.prior import claims
 
 # Log odds that no evidence outweighs. Infinity would not survive the search's sums.
 REQUIRED = 1e6
 # Where weights multiply, a required edge has this one.
 MOST_LOG_WEIGHT = 10
-_WORDS = {"required": np.inf, "forbidden": 0.0}
 
 
 @dataclass(frozen=True)
@@ -25,13 +25,23 @@ class Knowledge:
     ----------
     targets
         The variables that vary and are not known inputs.
+    valueless
+        Possible sources that are no candidates, as they do not vary or were not measured.
+    edge_sources, edge_targets, edge_log_weights
+        The edges whose odds the user set.
+    known_sources, known_targets, known_signs
+        The edges that the user only listed. How far to trust those is learnt. No sign is 1.
     """
 
     targets: Ints
     candidates: Flags
+    valueless: Flags
     edge_sources: Ints
     edge_targets: Ints
     edge_log_weights: Floats
+    known_sources: Ints
+    known_targets: Ints
+    known_signs: Ints
 
     def log_weights(self, targets: Ints, *, self_edges: bool = False) -> Floats:
         """What to add to each source's log prior odds, in a row per target.
@@ -41,8 +51,16 @@ class Knowledge:
         weights = np.zeros((len(targets), len(self.candidates)))
         rows, edges = np.nonzero(targets[:, None] == self.edge_targets)
         weights[rows, self.edge_sources[edges]] = self.edge_log_weights[edges]
-        weights[~allowed_sources(targets, self.candidates, self_edges=self_edges)] = -np.inf
+        possible = self.candidates | self.valueless
+        weights[~allowed_sources(targets, possible, self_edges=self_edges)] = -np.inf
         return weights
+
+    def known(self, targets: Ints) -> Flags:
+        """A row for each of these targets, in rising order, flagging its known sources."""
+        flags = np.zeros((len(targets), len(self.candidates)), dtype=np.bool_)
+        edges = np.isin(self.known_targets, targets)
+        flags[np.searchsorted(targets, self.known_targets[edges]), self.known_sources[edges]] = True
+        return flags
 
     def weights(self, sources: Ints, targets: Ints) -> Floats:
         """What multiplies the prior odds of each of these edges. The two arrays broadcast."""
@@ -62,44 +80,37 @@ class Knowledge:
 
 def gather(job: Job, prior: pd.DataFrame | None) -> Knowledge:
     """Check the user's knowledge against the data."""
+    empty = pd.DataFrame({"source": [], "target": [], "weight": [], "sign": []})
+    table = empty if prior is None else claims(job, prior)
     targets = job.targets[~job.data.is_input[job.targets]]
-    knowledge = Knowledge(targets, job.candidates, *_edges(job, prior))
-    sources, into = knowledge.edge_sources, knowledge.edge_targets
+    sources, into = (job.data.columns(table[end]) for end in ("source", "target"))
+    weights = table["weight"].to_numpy(dtype=np.float64)
+    is_known = np.isnan(weights)
+    with np.errstate(divide="ignore"):
+        log_weights = np.minimum(np.log(weights[~is_known]), REQUIRED)
+    # These have no course of their own, but show in what they do to others.
+    valueless = np.count_nonzero(job.data.held, axis=0) > 0
+    valueless[sources[is_known]] = True
+    valueless &= job.data.constant & (not job.data.is_binary)
+    if (regulators := job.provenance.options.get("regulators")) is not None:
+        valueless &= np.isin(job.data.variables, regulators)
     possible = job.candidates[sources] & np.isin(into, targets)
-    for edge in np.flatnonzero((knowledge.edge_log_weights == REQUIRED) & ~possible)[:1]:
+    for edge in np.flatnonzero((weights == np.inf) & ~possible)[:1]:
         source, target = job.names([sources[edge], into[edge]])
         raise InputError(
             f"The prior requires {source} -> {target}, but one of the two is constant, or "
             "`regulators=` or `inputs=` rules the edge out. Drop that row, or change the option."
         )
-    return knowledge
-
-
-def _edges(job: Job, prior: pd.DataFrame | None) -> tuple[Ints, Ints, Floats]:
-    if prior is None:
-        return np.empty(0, dtype=np.int64), np.empty(0, dtype=np.int64), np.empty(0)
-    table = prior.rename(columns=lambda name: str(name).strip().lower())
-    if not {"source", "target", "weight"} <= set(table.columns):
-        raise InputError(
-            f"The prior has the columns {listing(prior.columns)}. It needs source, target and "
-            "weight: `required`, `forbidden`, or a number that multiplies the edge's prior odds."
-        )
-    table = table.astype({"source": str, "target": str})
-    given = table["weight"].astype(str).str.strip().str.lower()
-    # A comma is a decimal mark, unless it could be separating thousands.
-    written = given.str.replace(r",(?!\d{3}$)", ".", regex=True)
-    weights = pd.to_numeric(written.map(lambda word: _WORDS.get(word, word)), errors="coerce")
-    for row in np.flatnonzero(~(weights >= 0))[:1]:
-        raise InputError(
-            f"Row {row + 1} of the prior has the weight {given.iloc[row]!r}. "
-            "Give `required`, `forbidden`, or a number of 0 or more, such as 2.5."
-        )
-    table = table.assign(weight=weights)[["source", "target", "weight"]].drop_duplicates()
-    for source, target, _ in table[table.duplicated(["source", "target"])].to_numpy()[:1]:
-        raise InputError(f"The prior gives {source} -> {target} two weights. Keep one.")
-    if len(table):
-        job.among([*table["source"], *table["target"]], "variables of the prior")
-    table = table[table[["source", "target"]].isin(job.data.variables).all(axis="columns")]
-    with np.errstate(divide="ignore"):
-        log_weights = np.minimum(np.log(table["weight"].to_numpy(dtype=np.float64)), REQUIRED)
-    return job.data.columns(table["source"]), job.data.columns(table["target"]), log_weights
+    usable = is_known & (job.candidates | valueless)[sources] & np.isin(into, targets)
+    usable &= (sources != into) | job.data.is_binary
+    return Knowledge(
+        targets,
+        job.candidates,
+        valueless,
+        sources[~is_known],
+        into[~is_known],
+        log_weights,
+        sources[usable],
+        into[usable],
+        table["sign"].to_numpy(dtype=np.int64)[usable],
+    )

@@ -15,6 +15,7 @@ from lagwire.methods.posterior.collinear import CollinearGroups
 from lagwire.methods.posterior.continuous.prepared import trusted
 from lagwire.methods.posterior.knowledge import Knowledge
 from lagwire.methods.posterior.settings import Settings
+from lagwire.methods.posterior.support import Support
 
 
 @dataclass(frozen=True)
@@ -45,3 +46,5 @@ class Estimate:
     details: dict[str, Any] = field(default_factory=dict)
     fit: ContinuousModel | None = None
     why_empty: str = ""
+    support: Support | None = None
+    steps: float | None = None  # the independent ones, if those are not all

@@ -47,6 +47,7 @@ class Hyperparameters:
     shared_times: float = 0.8
     shared_errors: float = 2.5
     shared_variance: float = 0.1
+    clock_power: float = 2.0
     # A programme has so many times the largest eigenvalue of noise, and spans so many variables.
     programme_eigenvalue: float = 1.5
     programme_variables: float = 4.0
@@ -75,6 +76,8 @@ class Hyperparameters:
     widespread_residual: tuple[float, int] = (0.06, 6)
     # The correlation of successive changes, for the sampling to resolve the dynamics.
     resolved_smoothness: tuple[float, int] = (0.5, 8)
+    # The share of the eigenvalues that are capped, and at what multiple of the next.
+    spectrum_cap: tuple[float, float] = (0.05, 1.5)
     # The deconfounded correlation of two variables, for them to be linked. It is never under so
     # many of its standard errors.
     linked_correlation: tuple[float, int] = (0.4, 6)
@@ -88,6 +91,24 @@ class Hyperparameters:
     # Added to each direction's probability from the other evidence, before the two are compared.
     direction_pseudocount: float = 0.7
     sure_direction: float = 0.8
+
+    # Perturbations. By chance a contrast is Student's t with this freedom; a response is so much
+    # wider. A direct target responds with one probability, and one on a path with another.
+    contrast_freedom: float = 8.0
+    response_scale: float = 6.0
+    direct_response: float = 0.9
+    path_response: float = 0.6
+    # Beside a variable's expected targets: those that the courses miss, and variables that respond
+    # through no known path.
+    unseen_share: float = 0.15
+    indirect_share: float = 0.05
+
+    # Known targets vote with this power of their correlation, after this cap on the spectrum.
+    activity_power: int = 4
+    activity_cap: tuple[float, float] = (0.2, 1.0)
+    # Where stand-ins are rife, what is left of other evidence on a regulator with known targets.
+    unsupported_vote: float = 0.3
+    own_level_weight: float = 0.1
 
     # 0/1 data: the odds of one more regulator, the target's own weight beside all other sources',
     # and a lag's weight beside the next shorter one's.

@@ -1,7 +1,6 @@
 """What options add to series from any source: steady samples, inputs, and names to display."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -91,18 +90,14 @@ def _with_periods(data: TimeSeries, table: Table) -> TimeSeries:
         for words in map(table.words, marks):
             during &= _is_of(data, words.levels[words.codes[row]])[data.series_of_row]
         values[during, code] = 1
-    design, notes = data.design, list(data.notes)
+    notes = list(data.notes)
     if idle := [name for name, own in zip(names.levels, values.T, strict=True) if not own.any()]:
         notes.append(f"No sample lies in a period of {listing(idle)}, so it is 0 throughout.")
-    wider = ((0, 0), (0, len(names.levels)))
-    design = replace(
-        design,
-        inputs=(*design.inputs, *names.levels),
-        replicates=None if design.replicates is None else np.pad(design.replicates, wider, "edge"),
-        spread=None if design.spread is None else np.pad(design.spread, wider),
+    return (
+        data.with_columns(names.levels, values)
+        .with_design(inputs=names.levels)
+        .replace(notes=notes)
     )
-    values, variables = np.hstack([data.values, values]), [*data.variables, *names.levels]
-    return data.replace(values=values, variables=variables, design=design, notes=notes)
 
 
 def _is_of(data: TimeSeries, label: str) -> Flags:

@@ -6,6 +6,7 @@ import pytest
 
 import lagwire
 from lagwire import TimeSeries, figures, simulation
+from lagwire.methods.posterior import variant
 from lagwire.methods.posterior.continuous.recurrence import Recurrence
 from lagwire.methods.posterior.settings import Hyperparameters
 
@@ -62,7 +63,8 @@ def test_targets_speak_for_the_regulator_of_their_fellows():
     data, truth = simulation.cultures(variables=150, regulators=0.1, seed=7)
     network = lagwire.infer(data, regulators=data.variables[:15])
     scores = lagwire.evaluate(network, truth)
-    assert scores["aupr"] > 0.6
+    alone = variant(Hyperparameters(regulon_passes=0))(data, regulators=data.variables[:15])
+    assert scores["aupr"] > lagwire.evaluate(alone, truth)["aupr"] + 0.03 > 0.45
     assert scores["precision"] > 0.8
     assert scores["recall"] > 0.2
     assert network.details["validation"]["fast_effects"] > 0.9

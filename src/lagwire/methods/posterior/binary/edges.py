@@ -3,13 +3,11 @@
 import numpy as np
 
 from lagwire.arrays import Floats, Ints
-from lagwire.engine.links import Links, links
+from lagwire.engine.links import Links
 from lagwire.methods.posterior.binary.chains import Sample, sample
 from lagwire.methods.posterior.gibbs import EMPTY
-from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
 from lagwire.methods.posterior.problem import Estimate, Problem
-
-_CHUNK = 256
+from lagwire.methods.posterior.support import Support, in_chunks, scored_links
 
 
 def estimate_binary(problem: Problem) -> Estimate:
@@ -20,15 +18,17 @@ def estimate_binary(problem: Problem) -> Estimate:
     drawn = sample(problem, job.provenance.seed)
     votes = _sign_votes(drawn)
     targets = knowledge.targets
+    support = None
+    if len(knowledge.known_sources):
+        support = Support.learn(knowledge, lambda rows: _scores(drawn, targets[rows]))
     parts = [
-        _links(knowledge, drawn, votes, targets[start : start + _CHUNK])
-        for start in range(0, len(targets), _CHUNK)
+        _links(problem, drawn, votes, targets[rows], support) for rows in in_chunks(len(targets))
     ]
     rates = {
         "flip_rate": float(np.mean([each.flips for each in drawn.rounds])),
         "hold_rate": float(np.mean([each.hold for each in drawn.rounds])),
     }
-    return Estimate(parts, rates)
+    return Estimate(parts, rates, support=support)
 
 
 def _sign_votes(drawn: Sample) -> Floats:
@@ -44,25 +44,29 @@ def _sign_votes(drawn: Sample) -> Floats:
     return votes
 
 
-def _links(knowledge: Knowledge, drawn: Sample, votes: Floats, targets: Ints) -> Links:
-    known = knowledge.log_weights(targets, self_edges=True)
-    rows, sources = np.arange(len(targets))[:, None], drawn.terms.sources[targets]
-    probabilities = drawn.probabilities[targets]
+def _scores(drawn: Sample, targets: Ints) -> Floats:
+    rows, probabilities = np.arange(len(targets))[:, None], drawn.probabilities[targets]
     representatives = drawn.terms.representatives[targets]
-    score, together = np.zeros((2, *known.shape))
+    score, together = np.zeros((2, len(targets), len(drawn.probabilities)))
     # Sampling error can take a sum over the slots past 1.
     np.add.at(together, (rows, representatives), probabilities)
-    np.add.at(
-        score, (rows, sources), probabilities / np.maximum(together[rows, representatives], 1)
-    )
-    score = np.where(known == REQUIRED, 1, score.round(12))
+    shares = probabilities / np.maximum(together[rows, representatives], 1)
+    np.add.at(score, (rows, drawn.terms.sources[targets]), shares)
+    return np.asarray(score)
 
+
+def _links(
+    problem: Problem, drawn: Sample, votes: Floats, targets: Ints, support: Support | None
+) -> Links:
+    rows, sources = np.arange(len(targets))[:, None], drawn.terms.sources[targets]
+    probabilities, score = drawn.probabilities[targets], _scores(drawn, targets)
+    score = support.raised(targets, score) if support else score
     # Of a source's terms the likeliest comes last, so its lag and sign stay.
     order = np.argsort(probabilities, axis=1, kind="stable")
     signs = np.array([0, 1, -1])[votes[:, targets].argmax(axis=0)]
     signs[drawn.terms.mirrored[targets]] *= -1
-    lag, sign = np.ones(known.shape, dtype=np.int64), np.zeros(known.shape, dtype=np.int64)
+    lag, sign = np.ones(score.shape, dtype=np.int64), np.zeros(score.shape, dtype=np.int64)
     for column in order.T:
         place = rows[:, 0], sources[rows[:, 0], column]
         lag[place], sign[place] = drawn.terms.lags[targets, column], signs[rows[:, 0], column]
-    return links(targets, known > -np.inf, score=score, selected=score > 0.5, sign=sign, lag=lag)
+    return scored_links(problem.job, problem.knowledge, targets, score, sign=sign, lag=lag)

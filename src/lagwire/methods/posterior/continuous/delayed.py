@@ -22,7 +22,9 @@ def delayed_evidence(found: Regressions, rows: Ints) -> Evidence:
     for whole, own in zip(wholes, parts, strict=True):
         np.put_along_axis(whole, fits.candidates, own, axis=1)
     probability = _calibrated(wholes[0], found.prepared.settings.hyper.calibration_exponent)
-    return Evidence(probability, *wholes[1:])
+    return Evidence(
+        probability, wholes[1], wholes[2], wholes[3], np.zeros(odds.shape, dtype=np.bool_)
+    )
 
 
 def _calibrated(probability: Floats, exponent: float) -> Floats:

@@ -5,19 +5,22 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Flags, Floats, Ints
-from lagwire.engine.links import Links, links
+from lagwire.arrays import Floats, Ints
+from lagwire.engine.links import Links
+from lagwire.methods.posterior.continuous.activity import with_activities
 from lagwire.methods.posterior.continuous.delayed import delayed_evidence
-from lagwire.methods.posterior.continuous.evidence import Evidence
+from lagwire.methods.posterior.continuous.evidence import Evidence, Source
 from lagwire.methods.posterior.continuous.fast import FastEffects
+from lagwire.methods.posterior.continuous.mutants import with_mutants
 from lagwire.methods.posterior.continuous.record import note_record, validation
 from lagwire.methods.posterior.continuous.regime import Regime
 from lagwire.methods.posterior.continuous.rounds import Regressions, regress
-from lagwire.methods.posterior.knowledge import REQUIRED
 from lagwire.methods.posterior.problem import Estimate, Problem
+from lagwire.methods.posterior.support import Support, in_chunks, scored_links
 
 # The half-width of a 90% interval, in standard errors.
 _INTERVAL = 1.645
+_SURE_SIGN = 0.975
 _NEGLIGIBLE = 1e-3
 
 
@@ -28,13 +31,23 @@ def estimate_continuous(problem: Problem) -> Estimate:
 def weigh_evidence(problem: Problem, found: Regressions) -> Estimate:
     targets, regime = problem.knowledge.targets, Regime.learn(found)
     fast = FastEffects.find(problem, found) if regime.fast_weight > _NEGLIGIBLE else None
-    edges = []
-    for rows in np.array_split(np.arange(len(targets)), len(targets) // 64 + 1):
-        evidence = delayed_evidence(found, rows).weighted(regime.trust)
-        is_unsure = np.zeros(evidence.probability.shape, dtype=np.bool_)
-        if fast:
-            evidence, is_unsure = _with_fast(evidence, fast, regime, rows)
-        edges.append(_links(problem, targets[rows], evidence, is_unsure))
+
+    def of_courses(rows: Ints) -> Evidence:
+        delayed = delayed_evidence(found, rows).weighted(regime.trust)
+        return _by_variable(
+            problem, _with_fast(delayed, fast, regime, rows) if fast else delayed, rows
+        )
+
+    source: Source = of_courses
+    if problem.data.design.perturbations:
+        source = with_mutants(problem, source, bool(found.prepared.baselines.parameters))
+    support = None
+    if len(problem.knowledge.known_sources):
+        source = with_activities(problem, source, regime.widespread * (1 - regime.resolved))
+        support = Support.learn(problem.knowledge, lambda rows: source(rows).probability)
+    edges = [
+        _links(problem, targets[rows], source(rows), support) for rows in in_chunks(len(targets))
+    ]
     _pair_up(edges, len(problem.job.data.variables))
     learnt = {
         "target": problem.job.names(targets),
@@ -44,13 +57,11 @@ def weigh_evidence(problem: Problem, found: Regressions) -> Estimate:
     }
     details = {"targets": pd.DataFrame(learnt), "validation": validation(found, regime, fast)}
     why_empty = note_record(problem.job, found, regime, fast, edges)
-    return Estimate(edges, details, found.model, why_empty)
+    steps = np.count_nonzero(found.prepared.elapsed) / found.design_effect
+    return Estimate(edges, details, found.model, why_empty, support, steps)
 
 
-def _with_fast(
-    delayed: Evidence, fast: FastEffects, regime: Regime, rows: Ints
-) -> tuple[Evidence, Flags]:
-    """Both kinds of evidence, and which pairs are linked in a direction that is open."""
+def _with_fast(delayed: Evidence, fast: FastEffects, regime: Regime, rows: Ints) -> Evidence:
     same_time, together, forward = fast.evidence(rows)
     # A delayed term that may be a stand-in counts as often as such terms recur, and only if its
     # source goes with the target at the same time too.
@@ -64,32 +75,49 @@ def _with_fast(
     is_open = (forward < fast.same.hyper.sure_direction) & (sound.probability <= 0.5)
     under_half = np.interp(either.probability, (0, 0.45, 1), (0, 0.45, 0.5))
     probability = np.where(is_open, under_half, either.probability)
-    return replace(either, probability=probability), (linked.probability > 0.5) & (forward < 1)
-
-
-def _links(problem: Problem, targets: Ints, evidence: Evidence, is_unsure: Flags) -> Links:
-    collinear, known = problem.collinear, problem.knowledge.log_weights(targets)
-    # Freshly compiled and cached machine code can differ in the last bit.
-    score = np.where(known == REQUIRED, 1, collinear.shared(evidence.probability).round(8))
-    found = links(
-        targets,
-        known > -np.inf,
-        score=score,
-        selected=score > 0.5,
-        lag=evidence.delay[:, collinear.place],
-        effect=evidence.effect[:, collinear.place] * collinear.orientation,
-        error=evidence.error[:, collinear.place],
-        undirected=is_unsure[:, collinear.place],
+    return replace(
+        either, probability=probability, is_open=(linked.probability > 0.5) & (forward < 1)
     )
-    effect, error, undirected = (found.pop(name) for name in ("effect", "error", "undirected"))
+
+
+def _by_variable(problem: Problem, evidence: Evidence, rows: Ints) -> Evidence:
+    """From a column for each collinear group to one for each variable."""
+    collinear = problem.collinear
+    is_source = collinear.orientation != 0
+    is_allowed = problem.knowledge.log_weights(problem.knowledge.targets[rows]) > -np.inf
+    return Evidence(
+        collinear.shared(evidence.probability) * (is_allowed & is_source),
+        evidence.effect[:, collinear.place] * np.where(is_source, collinear.orientation, np.nan),
+        evidence.error[:, collinear.place],
+        np.where(is_source, evidence.delay[:, collinear.place], 1),
+        evidence.is_open[:, collinear.place] & is_source,
+    )
+
+
+def _links(problem: Problem, targets: Ints, evidence: Evidence, support: Support | None) -> Links:
+    found = scored_links(
+        problem.job,
+        problem.knowledge,
+        targets,
+        support.raised(targets, evidence.probability) if support else evidence.probability,
+        lag=evidence.delay,
+        undirected=evidence.is_open,
+        effect=evidence.effect,
+        error=evidence.error,
+    )
+    effect, error = found.pop("effect"), found.pop("error")
+    certainty = _normal_cdf(np.abs(effect) / (error + 1e-12))
+    found["sign"] = np.sign(np.nan_to_num(effect))
+    if "basis" in found:
+        # An edge that only the user stands by has a sign only if the data show one.
+        found["sign"] *= (found["basis"] == "new") | (certainty > _SURE_SIGN)
     described = {
         "effect": effect,
         "effect_low": effect - _INTERVAL * error,
         "effect_high": effect + _INTERVAL * error,
-        "sign_probability": _normal_cdf(np.abs(effect) / (error + 1e-12)),
+        "sign_probability": certainty,
     }
-    found["sign"] = np.sign(np.nan_to_num(effect))
-    return found | {"undirected": undirected} | {k: v.round(3) for k, v in described.items()}
+    return found | {name: column.round(3) for name, column in described.items()}
 
 
 def _normal_cdf(z: Floats) -> Floats:

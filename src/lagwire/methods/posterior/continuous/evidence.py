@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 import numpy as np
 
-from lagwire.arrays import Flags, Floats
+from lagwire.arrays import Flags, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -19,15 +21,18 @@ class Evidence:
         In the target's standard deviations for one of the source's; NaN if unknown.
     delay
         In steps.
+    is_open
+        Whether the two are probably linked, but perhaps the other way round.
     """
 
     probability: Floats
     effect: Floats
     error: Floats
     delay: Floats
+    is_open: Flags
 
     def weighted(self, weight: Floats | Flags | float) -> Evidence:
-        return Evidence(self.probability * weight, self.effect, self.error, self.delay)
+        return replace(self, probability=self.probability * weight)
 
     def __or__(self, other: Evidence) -> Evidence:
         """Either may make an edge. The likelier one describes it."""
@@ -37,4 +42,9 @@ class Evidence:
             np.where(mine, self.effect, other.effect),
             np.where(mine, self.error, other.error),
             np.where(mine, self.delay, other.delay),
+            self.is_open | other.is_open,
         )
+
+
+# Gives the evidence on all variables, for some places among the targets.
+Source: TypeAlias = Callable[[Ints], Evidence]

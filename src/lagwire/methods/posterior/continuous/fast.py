@@ -59,7 +59,7 @@ class FastEffects:
             linked[follows], forward[follows] = shares * (odds[follows] > 0), 1
         effect = correlations.astype(np.float64)
         error = same.error * (1 - effect**2)
-        return Evidence(linked, effect, error, np.zeros(odds.shape)), together, forward
+        return Evidence(linked, effect, error, np.zeros(odds.shape), odds < 0), together, forward
 
 
 def _forward(problem: Problem, found: Regressions, partners: Partners) -> Floats:

@@ -1,6 +1,7 @@
 """Continuous data, laid out once for all targets."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from lagwire.core.series import TimeSeries
 from lagwire.methods.posterior.continuous.baselines import Baselines, find_baselines
 from lagwire.methods.posterior.continuous.basis import list_bases, smoothed
 from lagwire.methods.posterior.continuous.kalman import Readings
-from lagwire.methods.posterior.continuous.replication import first_half
+from lagwire.methods.posterior.continuous.replication import copy_groups, first_half
 from lagwire.methods.posterior.settings import Settings
 
 
@@ -32,6 +33,8 @@ class Prepared:
         Median steps since the row before; 0 where a series starts.
     sampling
         Rows x variables: the relative variance of each mean of replicates. None without any.
+    copies
+        Per series, a number that its near copies share.
     """
 
     timeline: TimeSeries
@@ -44,6 +47,7 @@ class Prepared:
     sampling: Singles | None
     inputs: Ints
     baselines: Baselines
+    copies: Ints
     first_half: Flags
     bases: tuple[Basis, ...]
     settings: Settings
@@ -54,6 +58,33 @@ class Prepared:
         if not self.baselines.parameters:
             return self.standard
         return (self.standard + self.baselines.at(self.timeline)).astype(np.float32)
+
+    def in_other_series(self, values: Floats) -> tuple[Floats, Floats]:
+        """Each row's mean over the other series at that time, copies aside, and their number."""
+        moment = np.unique(self.timeline.times.round(9), return_inverse=True)[1]
+        keys = moment, moment * len(self.copies) + self.copies[self.timeline.series_of_row]
+        table = pd.DataFrame(np.column_stack([values, np.ones(len(values))]))
+        everyone, own = (table.groupby(key).transform("sum").to_numpy() for key in keys)
+        others = everyone - own
+        return others[:, :-1] / others[:, -1:].clip(1), others[:, -1:]
+
+    @cached_property
+    def shares_times(self) -> bool:
+        """Whether most times recur in another series."""
+        others = self.in_other_series(np.empty((len(self.elapsed), 0)))[1]
+        return bool(np.mean(others > 0) > self.settings.hyper.shared_times)
+
+    @cached_property
+    def clockwork(self) -> Floats:
+        """Per variable, how much of its change every series repeats. For an input, none."""
+        share = np.zeros(len(self.mean))
+        if self.shares_times:
+            steps = self.elapsed[:, None] > 0
+            changes = np.diff(self.standard, axis=0, prepend=0).astype(np.float64) * steps
+            error = (changes - self.in_other_series(changes)[0]) * steps
+            share = 1 - np.square(error).sum(axis=0) / (np.square(changes).sum(axis=0) + 1e-12)
+            share[self.inputs] = 0
+        return share.clip(0, 0.99)
 
     def readings(self, variables: Ints) -> Readings:
         seen, rows = self.seen[:, variables], np.arange(len(self.elapsed))
@@ -105,7 +136,8 @@ def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
     elapsed[data.pairs(1)[1]] = np.round(data.steps / data.step, 9).clip(1e-9)
     seen = ~np.isnan(values) & ~data.held
     standard = fill_gaps(values.astype(np.float32), data)
-    half = first_half(standard, data)
+    copies = copy_groups(standard, data)
+    half = first_half(standard, data, copies)
     baselines = find_baselines(
         standard, data, seen & ~data.is_input, settings.hyper.baseline_concordance
     )
@@ -122,6 +154,7 @@ def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
         sampling=_sampling(data, settings.hyper.spread_pseudocount),
         inputs=np.flatnonzero(data.is_input),
         baselines=baselines,
+        copies=copies,
         first_half=half,
         bases=list_bases(max_lag, settings.hyper),
         settings=settings,

@@ -47,9 +47,9 @@ def note_record(
             + " That is too few to trust, so none is selected for its delay."
             * (regime.trust < 0.5)
         )
-    elif arrows and regime.fast < 0.5:
+    elif arrows and regime.fast < 0.5 and (found.fits.probability > 0.5).any():
         job.note(
-            "Half of the data shows no delayed effect alone, so they could not be cross-checked."
+            "Half of the data is too little to show these edges, so they are not cross-checked."
         )
     if fast and regime.fast > 0.5 and (arrows or pairs):
         closest = fast.same.recurrence
@@ -58,15 +58,9 @@ def note_record(
             f"{closest.found:,} closest same-time links in one half of the data, {_recur(closest)}."
         )
     if pairs:
-        return (
-            "the linked pairs show no direction. To get one, list the regulators with "
-            "`regulators=`, perturb a variable, or sample more often"
-        )
+        return "the linked pairs show no direction"
     if regime.trust < 0.5:
-        return (
-            "what the model finds in one half of the data does not hold in the other. Add series "
-            "under other perturbations, or name what drives the system with `inputs=`"
-        )
+        return "what the model finds in one half of the data does not hold in the other"
     return ""
 
 

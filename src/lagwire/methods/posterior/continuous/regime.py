@@ -10,6 +10,7 @@ from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.basis import saturation
 from lagwire.methods.posterior.continuous.recurrence import Recurrence
 from lagwire.methods.posterior.continuous.rounds import Regressions
+from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.deconfounding import flattened, half_ranked
 
 _PROBES = 256
@@ -47,7 +48,7 @@ class Regime:
         prepared = found.prepared
         hyper, steps = prepared.settings.hyper, prepared.elapsed > 0
         recurrence = Recurrence(*found.summaries.recurrence.sum(axis=0).tolist())
-        halves = Halves.of(found.fits.residual.T[steps], prepared.first_half[steps])
+        halves = Halves.of(found.fits.residual.T[steps], prepared.first_half[steps], hyper)
         earlier, later = prepared.timeline.pairs(2)
         probes = prepared.standard[:, :: -(-prepared.standard.shape[1] // _PROBES)]
         smoothness = 0.0
@@ -97,12 +98,12 @@ class Halves:
     recurrence: Recurrence
 
     @classmethod
-    def of(cls, values: Singles, first: Flags) -> Halves | None:
+    def of(cls, values: Singles, first: Flags, hyper: Hyperparameters) -> Halves | None:
         variables = values.shape[1]
         if min(first.sum(), (~first).sum()) < _FEWEST_ROWS or variables < 2:
             return None
         probes = np.arange(0, variables, -(-variables // _PROBES))
-        flat = [flattened(values[rows]) for rows in (first, ~first)]
+        flat = [flattened(values[rows], hyper.spectrum_cap) for rows in (first, ~first)]
         both = np.array([each[:, probes].T @ each for each in flat])
         both[:, np.arange(len(probes)), probes] = 0
         error = np.sqrt(np.square(both[0] - both[1]).sum() / len(probes) / (variables - 1)) / 2

@@ -8,7 +8,7 @@ from lagwire.core.series import TimeSeries
 
 # Series are compared on no more than these.
 _MOST_SERIES, _MOST_POSITIONS, _MOST_VARIABLES = 500, 60, 200
-_COPY_CORRELATION = 0.5
+_COPY_CORRELATION = 0.25
 _MOST_IMBALANCE = 0.2
 _NEGLIGIBLE = 0.05
 
@@ -34,24 +34,34 @@ def design_effect(residuals: Singles, data: TimeSeries) -> float:
     return 1 + repeats if repeats > _NEGLIGIBLE else 1.0
 
 
-def replicate_groups(standard: Singles, data: TimeSeries) -> Ints:
-    """A number for each series. Those of one condition, or whose changes are alike, share it."""
-    changes = np.diff(standard, axis=0, prepend=0) * (data.position_of_row > 0)[:, None]
-    correlation, by_chance = _alike(changes, data)
-    group = np.unique(data.conditions, return_inverse=True)[1]
-    copies = np.triu(correlation > np.maximum(_COPY_CORRELATION, 4 * np.sqrt(by_chance)), 1)
-    for one in np.flatnonzero(copies.any(axis=1)):
-        group[np.isin(group, group[np.flatnonzero(copies[one])])] = group[one]
+def copy_groups(standard: Singles, data: TimeSeries) -> Ints:
+    """A number for each series, shared by those that repeat one another's fluctuations.
+
+    The signs of second differences are compared, to which a shared smooth course adds little.
+    """
+    bends = np.diff(
+        standard[:, :: -(-standard.shape[1] // _MOST_VARIABLES)], 2, axis=0, prepend=0, append=0
+    )
+    is_inner = np.append(data.position_of_row[1:] > 1, False)
+    correlation, by_chance = _alike(np.sign(bends) * is_inner[:, None], data)
+    copies = np.triu(correlation > np.maximum(_COPY_CORRELATION, 5 * np.sqrt(by_chance)), 1)
+    return _joined(np.arange(len(data.series)), copies)
+
+
+def _joined(group: Ints, pairs: Flags) -> Ints:
+    for one in np.flatnonzero(pairs.any(axis=1)):
+        group[np.isin(group, group[np.flatnonzero(pairs[one])])] = group[one]
     return np.unique(group, return_inverse=True)[1]
 
 
-def first_half(standard: Singles, data: TimeSeries) -> Flags:
+def first_half(standard: Singles, data: TimeSeries, copies: Ints) -> Flags:
     """For each row, its side when the data are cut in two, to test one half on the other.
 
     Replicates stay together. So do series with like levels, which may be unlabelled replicates.
     Where that leaves one side small, the cut is at the median time.
     """
-    group = replicate_groups(standard, data)[data.series_of_row]
+    conditions, few = np.unique(data.conditions, return_inverse=True)[1], copies[:_MOST_SERIES]
+    group = _joined(conditions, np.triu(few[:, None] == few, 1))[data.series_of_row]
     means = pd.DataFrame(standard, copy=False).groupby(group).mean().to_numpy(np.float64)
     axis = np.linalg.svd(means - means.mean(axis=0), full_matrices=False)[0][:, 0]
     axis *= np.sign(axis[np.abs(axis).round(6).argmax()])

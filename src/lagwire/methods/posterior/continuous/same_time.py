@@ -42,9 +42,9 @@ class SameTime:
     @classmethod
     def of(cls, prepared: Prepared, knowledge: Knowledge, sources: Ints) -> SameTime:
         values, settings = half_ranked(prepared.levels), prepared.settings
-        halves = Halves.of(values, prepared.first_half)
+        halves = Halves.of(values, prepared.first_half, settings.hyper)
         error, again = (halves.error, halves.recurrence) if halves else (1.0, Recurrence(0, 0, 0))
-        flat, count = flattened(values), settings.budget.neighbours
+        flat, count = flattened(values, settings.hyper.spectrum_cap), settings.budget.neighbours
         return cls(flat, error, again, prepared.timeline, knowledge, sources, settings.hyper, count)
 
     @property

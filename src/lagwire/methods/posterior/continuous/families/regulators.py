@@ -34,9 +34,13 @@ class Regulators(Family):
         # target. So a follower is offered only through its past.
         follows = chunk.leads < -self.hyper.follower_correlation
         echoes = follows[..., None] & [basis.smoothing is not None for basis in bases]
+        # A variable that does the same in every series could stand in for any clock.
+        odds = (
+            ~echoes * (1 - self.prepared.clockwork[chunk.variables, None]) ** self.hyper.clock_power
+        )
         return Offer(
             columns.reshape(*columns.shape[:2], -1),
-            np.tile(self.shares, count) * ~echoes.reshape(targets, 1, -1),
+            np.tile(self.shares, count) * odds.reshape(targets, 1, -1),
             source=np.repeat(np.arange(count), len(bases)),
             shape=np.tile(np.arange(len(bases)), count),
             delay=np.tile([basis.delay for basis in bases], count),

@@ -1,9 +1,6 @@
 """Terms for what many variables, or all series, have in common, so that no variable stands in."""
 
-from functools import cached_property
-
 import numpy as np
-import pandas as pd
 
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import Terms
@@ -62,15 +59,9 @@ class SharedCourse(Family):
     name = "shared course"
     unrecorded = True
 
-    @cached_property
-    def _others(self) -> tuple[Ints, Floats]:
-        """A number for each row's time, and how many other rows have that time."""
-        moments = np.unique(self.prepared.timeline.times.round(9), return_inverse=True)[1]
-        return moments, np.bincount(moments)[moments].astype(np.float64) - 1
-
     def _drives(self, variables: Ints, memory: Floats) -> Floats:
         """Rows x variables: what drives a level with this memory in the other series."""
-        prepared, (moments, others) = self.prepared, self._others
+        prepared = self.prepared
         values, steps = prepared.standard[:, variables], prepared.elapsed[:, None] > 0
         decay = memory ** np.where(steps, prepared.elapsed[:, None], 1)
         own = (values - decay * np.roll(values, 1, axis=0)) * (1 - memory) / (1 - decay)
@@ -80,9 +71,8 @@ class SharedCourse(Family):
             slow = [smoothed(inputs, prepared.elapsed, new) for new in self.hyper.smoothings]
             known = np.hstack([known, inputs, *slow, np.roll(inputs, 1, axis=0)])
         own = (own - known @ np.linalg.lstsq(known * steps, own * steps)[0]) * steps
-        totals = pd.DataFrame(own).groupby(moments).transform("sum").to_numpy()
-        count = np.maximum(others, 1)[:, None]
-        means = (totals - own) / count * steps
+        means, count = prepared.in_other_series(own)
+        means, count = means * steps, count.clip(1)
         # Means that could be noise are shrunk away, or any smooth stand-in would fit better.
         variance = np.square(own - means).sum(axis=0) / (steps * (1 + 1 / count)).sum() / count
         kept = 1 - self.hyper.shared_errors**2 * variance / (means**2 + 1e-12)
@@ -92,7 +82,7 @@ class SharedCourse(Family):
         )
 
     def offer(self, chunk: Chunk) -> Offer:
-        if np.mean(self._others[1] > 0) < self.hyper.shared_times:
+        if not self.prepared.shares_times:
             return Offer(np.zeros((len(self.prepared.elapsed), 0), dtype=np.float32), WIDE_ONLY)
         drives = self._drives(chunk.targets, chunk.filters.noise[:, 0]).T
         scale = 1 / (drives.std(axis=1, keepdims=True) + 1e-6)

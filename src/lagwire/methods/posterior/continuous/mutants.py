@@ -1,0 +1,100 @@
+"""Perturbations as evidence: what moves without a variable lies downstream of it."""
+
+from __future__ import annotations
+
+from math import lgamma
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lagwire.arrays import Floats, Ints
+from lagwire.errors import counted
+from lagwire.methods.posterior.continuous.contrasts import Contrasts, find_contrasts
+from lagwire.methods.posterior.continuous.evidence import Evidence, Source
+from lagwire.methods.posterior.problem import Problem
+from lagwire.methods.posterior.settings import Hyperparameters
+from lagwire.methods.posterior.support import in_chunks
+
+_PASSES = 4
+_CLEAR = 3
+
+
+def with_mutants(problem: Problem, other: Source, own_baselines: bool) -> Source:
+    """Weigh the edges from each perturbed variable anew. Paths explain its indirect effects."""
+    targets, hyper = problem.knowledge.targets, problem.settings.hyper
+    found = find_contrasts(problem.data, own_baselines)
+    sources, before, possible, arrows = found.sources, [], [], []
+    for rows in in_chunks(len(targets)):
+        probability = other(rows).probability
+        before.append(probability[:, sources])
+        possible.append(problem.knowledge.log_weights(targets[rows])[:, sources] > -np.inf)
+        probability[:, sources] = 0
+        row, source = np.nonzero(probability > 0.5)
+        arrows.append((source, rows[row], probability[row, source]))
+    prior = np.vstack(before).T
+    ends = tuple(map(np.concatenate, zip(*arrows, strict=True)))
+    after = _updated(prior, found, targets, ends, hyper)
+    after *= np.vstack(possible).T
+    if count := int(((after > 0.5) & (np.abs(found.z[:, targets]) > _CLEAR)).sum()):
+        problem.job.note(
+            f"{counted(count, 'edge')} {'rest' if count > 1 else 'rests'} on what differs in the "
+            "perturbed samples. No path that was found explains that, but the data cannot tell "
+            "such a target from one that is reached through a variable which was not perturbed."
+        )
+
+    def evidence(rows: Ints) -> Evidence:
+        known = other(rows)
+        effect, z = found.effect[:, targets[rows]].T, found.z[:, targets[rows]].T
+        is_new = known.probability[:, sources] < after[:, rows].T / 2
+        for whole, own in ((known.effect, effect), (known.error, np.abs(effect / (z + 1e-300)))):
+            whole[:, sources] = np.where(is_new, own, whole[:, sources])
+        known.delay[:, sources] = np.where(is_new, 1, known.delay[:, sources])
+        known.probability[:, sources] = after[:, rows].T
+        return known
+
+    return evidence
+
+
+def _updated(
+    prior: Floats,
+    found: Contrasts,
+    targets: Ints,
+    arrows: tuple[NDArray[Any], ...],
+    hyper: Hyperparameters,
+) -> Floats:
+    """Perturbed variables x targets. `arrows` has the other selected edges, as three columns."""
+    z, variables = found.z[:, targets], found.z.shape[1]
+    factor = np.exp(
+        _log_student(z / hyper.response_scale, 3) - _log_student(z, hyper.contrast_freedom)
+    )
+    factor = np.where(z == 0, 1, factor / hyper.response_scale)
+    is_other = found.sources[:, None] != targets
+    source, target, weight = arrows
+    expected = prior.sum(axis=1, keepdims=True) + 0.5
+    # Courses can miss an edge outright, so they alone never rule one out.
+    odds = prior / (1 - prior + 1e-6) + hyper.unseen_share * expected / len(targets)
+    probability, moved = prior, np.zeros((len(prior), variables))
+    # How many targets a variable has is learnt too, starting from how many clearly move.
+    count = expected + (factor * is_other > len(targets)).sum(axis=1, keepdims=True)
+    for _ in range(_PASSES):
+        paths = moved[:, found.sources] @ probability
+        np.add.at(paths.T, target, (moved[:, source] * weight).T)
+        unexplained = hyper.indirect_share * count / len(targets)
+        indirect = 1 - np.exp(-unexplained - hyper.path_response * paths)
+        direct = 1 - (1 - hyper.direct_response) * (1 - indirect)
+        ratio = (direct * factor + 1 - direct) / (indirect * factor + 1 - indirect)
+        weighed = odds * ratio * np.where(z == 0, 1, count / expected)
+        probability = weighed / (1 + weighed) * is_other
+        count = probability.sum(axis=1, keepdims=True) + 0.5
+        reach = 1 - (1 - indirect) * (1 - hyper.direct_response * prior)
+        moved[:, targets] = reach * factor / (reach * factor + 1 - reach) * is_other
+    # The regression has seen the perturbed courses, and knows better than their means what is idle.
+    probability = np.maximum(probability, prior * (1 - found.is_steady[:, targets]))
+    share = found.share[:, targets]
+    return np.asarray(share * probability + (1 - share) * prior)
+
+
+def _log_student(x: Floats, freedom: float) -> Floats:
+    constant = lgamma((freedom + 1) / 2) - lgamma(freedom / 2) - np.log(freedom * np.pi) / 2
+    return np.asarray(constant - (freedom + 1) / 2 * np.log1p(x**2 / freedom))
