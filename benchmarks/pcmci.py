@@ -18,14 +18,14 @@ from benchmarks.tables import header, row
 from lagwire.engine.quiet import quiet_notes
 
 
-def pcmci(data):
-    """Partial correlations at lags 1 to 3. A pair's score is that of its strongest lag."""
+def pcmci(data, shortest=1):
+    """Partial correlations at lags up to 3. A pair's score is that of its strongest lag."""
     series = dict(enumerate(np.split(data.values.copy(), np.cumsum(data.lengths)[:-1])))
     found = PCMCI(DataFrame(series, analysis_mode="multiple"), ParCorr()).run_pcmci(
-        tau_min=1, tau_max=3
+        tau_min=shortest, tau_max=3
     )
     scores = pd.DataFrame(
-        np.abs(found["val_matrix"][:, :, 1:]).max(axis=2), data.variables, data.variables
+        np.abs(found["val_matrix"][:, :, shortest:]).max(axis=2), data.variables, data.variables
     )
     return scores.stack().rename_axis(["source", "target"]).reset_index(name="score")
 
