@@ -53,6 +53,15 @@ SIMULATED = {
         simulation.kinetics, start="random", perturbed=0, points=12
     ),
 }
+CULTURES = {
+    "Cultures, 100 genes": lambda: fresh(simulation.cultures),
+    "Cultures, one series of 800, 20 genes": lambda: fresh(
+        simulation.cultures, variables=20, regulators=0.7, series=1, points=800, programmes=1
+    ),
+    "Cultures, 200 genes, 30 listed regulators": lambda: fresh(
+        simulation.cultures, variables=200, regulators=0.15
+    ),
+}
 UNDIRECTED = {
     "MIDER's B2": lambda: public("mider_b2"),
     "MIDER's B3": lambda: public("mider_b3"),
@@ -64,8 +73,9 @@ MEASURED = {"IRMA": lambda: public("irma_measured"), "SOS": lambda: public("sos_
 
 @cache
 def results(label):
-    pairs = (SIMULATED | UNDIRECTED | MEASURED)[label]()
-    return [(lagwire.infer(data), truth) for data, truth in pairs]
+    pairs = (SIMULATED | CULTURES | UNDIRECTED | MEASURED)[label]()
+    regulators = [f"G{number + 1}" for number in range(30)] if "listed" in label else None
+    return [(lagwire.infer(data, regulators=regulators), truth) for data, truth in pairs]
 
 
 def accuracy():
@@ -73,7 +83,7 @@ def accuracy():
     header(
         "Data", "Sets", "Chance AUPR", "AUPR", "AUROC", "MCC", "F1", "Precision", "Recall", "Signs"
     )
-    for label in SIMULATED | MEASURED | UNDIRECTED:
+    for label in SIMULATED | CULTURES | MEASURED | UNDIRECTED:
         directed = label not in UNDIRECTED
         scores = [lagwire.evaluate(*pair, directed=directed) for pair in results(label)]
         table = pd.DataFrame(
@@ -83,19 +93,23 @@ def accuracy():
         row(title, len(scores), *table.mean().astype(object).fillna("n/a"), digits=3)
 
 
-def calibration():
+def reliability(labels, bins):
     edges = pd.concat(
         network.edges.merge(truth[["source", "target"]].drop_duplicates(), "left", indicator=True)
-        for label in SIMULATED
+        for label in labels
         for network, truth in results(label)
     )
-    bins = edges.assign(true=edges["_merge"] == "both").groupby(
-        (edges["score"] * 10 // 1).clip(0, 9)
-    )
-    table = bins.agg(edges=("score", "size"), probability=("score", "mean"), true=("true", "mean"))
+    parts = edges.assign(true=edges["_merge"] == "both").groupby(np.digitize(edges["score"], bins))
+    table = parts.agg(edges=("score", "size"), probability=("score", "mean"), true=("true", "mean"))
     header("Edges", "Mean probability", "Share true")
     for line in table.itertuples(index=False):
         row(*line)
+    return table
+
+
+def calibration():
+    reliability(CULTURES, [0.1, 0.3, 0.5, 0.7, 0.9])
+    table = reliability(SIMULATED, np.arange(1, 10) / 10)
     sheet = style.figure(4.2, 4)
     axes = sheet.subplots()
     axes.fill_between([0, 1], [-0.15, 0.85], [0.15, 1.15], color=palette.PALE, label="within 0.15")
@@ -118,7 +132,11 @@ def unrelated():
     def rises(random):
         return np.tanh((time - random.random(100)) * random.uniform(2, 10, 100))
 
-    header("100 unrelated variables, 100 points", "Selected edges, five draws")
+    header(
+        "100 unrelated variables, 100 points",
+        "Selected edges, five draws",
+        "Undirected pairs, mean",
+    )
     for label, draw in {
         "White noise": noise,
         "White noise, ten points": lambda r: noise(r, 10),
@@ -144,7 +162,9 @@ def unrelated():
         lengths = [20] * 5 if "five series" in label else None
         draws = (draw(np.random.default_rng(seed)) for seed in FRESH)
         sets = (lagwire.TimeSeries(values, lengths=lengths) for values in draws)
-        row(label, ", ".join(str(len(lagwire.infer(data).selected)) for data in sets))
+        networks = list(map(lagwire.infer, sets))
+        pairs = np.mean([len(each.undirected) for each in networks])
+        row(label, ", ".join(str(len(each.selected)) for each in networks), pairs, digits=1)
 
 
 def damage():

@@ -64,9 +64,9 @@ def _gonad() -> Dataset:
     return Dataset(data, read_reference(reference), "BEELINE: Pratapa et al. 2020.")
 
 
-def _genome(table: str, samples: str | None, credit: str) -> Dataset:
-    sheet = fetch(f"genome_scale/{samples}") if samples else None
-    data = read(fetch(f"genome_scale/{table}"), samples=sheet)
+def _genome(table: str, samples: str | None, credit: str, folder: str = "genome_scale") -> Dataset:
+    sheet = fetch(f"{folder}/{samples}") if samples else None
+    data = read(fetch(f"{folder}/{table}"), samples=sheet)
     return Dataset(data, wiring.edges(""), credit)
 
 
@@ -122,6 +122,13 @@ PUBLIC: dict[str, Callable[[], Dataset]] = {
         "fission_stress_counts_raw.csv",
         "fission_stress_sample_info.csv",
         "Leong et al. 2014.",
+    ),
+    "glabrata": partial(
+        _genome,
+        "Ex009_reads_per_transcript_filtered_2018-12-02.txt",
+        "Ex009_experiment_set_up_20171019.csv",
+        "Candida glabrata without phosphate, from He's laboratory.",
+        "measured/glabrata",
     ),
     "irma_measured": partial(
         _measured,

@@ -10,6 +10,7 @@ import numpy as np
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.filters import Filters
 from lagwire.methods.posterior.continuous.prepared import Prepared
+from lagwire.numerics.jit import vector_kernel
 
 
 @dataclass(frozen=True)
@@ -51,19 +52,49 @@ class Chunk:
         noise also makes changes correlate, so a close partner must lead significantly.
         """
         prepared, hyper = self.prepared, self.prepared.settings.hyper
-        columns = np.column_stack([self.variables, self.targets])
-        values = prepared.standard.take(columns, axis=1).transpose(1, 0, 2)
         seen = prepared.seen[:, self.targets].T
-        changes, levels = np.diff(values, axis=1), values[:, 1:] + values[:, :-1]
-        changes *= ((prepared.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1])[..., None]
-        sizes = np.sqrt(np.einsum("trv,trv->tv", changes, changes)) + 1e-15
-        together = np.einsum("tr,trv->tv", changes[..., -1], changes) / sizes / sizes[:, -1:]
-        sign = np.sign(together)[:, None]
-        ahead = (sign * levels - levels[..., -1:]) * (sign * changes + changes[..., -1:])
-        lead = ahead.sum(axis=1) / (np.sqrt(np.einsum("trv,trv->tv", ahead, ahead)) + 1e-15)
+        steps = (prepared.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1]
+        together, lead = np.empty((2, *self.variables.shape))
+        for row, target in enumerate(self.targets):
+            own, theirs = (
+                prepared.standard[:, target].copy(),
+                prepared.standard.take(self.variables[row], axis=1),
+            )
+            moves_with(own, theirs, steps[row].copy(), together[row], lead[row])
         needed = hyper.lead_standard_errors * (np.abs(together) > hyper.close_correlation)
-        leads: Floats = (np.abs(together) * np.where(lead > needed, 1, -1))[:, :-1] * self.allowed
-        return leads
+        return np.asarray(np.abs(together) * np.where(lead > needed, 1, -1) * self.allowed)
+
+
+@vector_kernel
+def moves_with(own: Singles, theirs: Singles, steps: Flags, together: Floats, lead: Floats) -> None:
+    """Per column of `theirs`, the correlation of changes, and its lead in standard errors."""
+    squares, ahead = np.zeros(len(lead)), np.zeros(len(lead))
+    own_squares = 0.0
+    for column in range(len(lead)):
+        together[column] = lead[column] = 0
+    for row in range(len(steps)):
+        change = (own[row + 1] - own[row]) * steps[row]
+        own_squares += change**2
+        for column in range(len(lead)):
+            other = (theirs[row + 1, column] - theirs[row, column]) * steps[row]
+            together[column] += change * other
+            squares[column] += other**2
+    for row in range(len(steps)):
+        change, level = own[row + 1] - own[row], own[row + 1] + own[row]
+        for column in range(len(lead)):
+            sign, before, after = (
+                np.sign(together[column]),
+                theirs[row, column],
+                theirs[row + 1, column],
+            )
+            gain = (
+                (sign * (after + before) - level) * (sign * (after - before) + change) * steps[row]
+            )
+            lead[column] += gain
+            ahead[column] += gain**2
+    for column in range(len(lead)):
+        together[column] /= np.sqrt(squares[column] * own_squares) + 1e-30
+        lead[column] /= np.sqrt(ahead[column]) + 1e-15
 
 
 def best(scores: Floats, count: int) -> Ints:

@@ -29,7 +29,7 @@ class DesignMatrix:
     def __init__(self, families: Sequence[Family], chunk: Chunk) -> None:
         self.chunk = chunk
         self.offers = [family.offer(chunk) for family in families]
-        stops = np.cumsum([1, *(offer.columns.shape[-1] for offer in self.offers)])
+        stops = np.cumsum([1, *(offer.terms for offer in self.offers)])
         self.blocks = list(map(slice, stops, stops[1:]))
         targets, rows = chunk.filters.fixed.shape[:2]
         self.columns = np.empty((targets, rows, stops[-1]), dtype=np.float32)
@@ -39,7 +39,11 @@ class DesignMatrix:
         self.source, self.partner, self.shape, self.partner_shape, self.delay = labels
         labels[:2] = NOBODY
         for offer, block in zip(self.offers, self.blocks, strict=True):
-            self.columns[..., block], self.odds[..., block] = offer.columns, offer.odds
+            if callable(offer.columns):
+                offer.columns(self.columns[..., block])
+            else:
+                self.columns[..., block] = offer.columns
+            self.odds[..., block] = offer.odds
             self.source[:, block], self.partner[:, block] = offer.source, offer.partner
             self.shape[:, block], self.partner_shape[:, block] = offer.shape, offer.partner_shape
             self.delay[:, block], self.scale[:, block] = offer.delay, offer.scale

@@ -59,12 +59,17 @@ class Prepared:
             return self.standard
         return (self.standard + self.baselines.at(self.timeline)).astype(np.float32)
 
+    @cached_property
+    def _moments(self) -> tuple[Ints, Ints]:
+        """A number for each row's time, and one for its time among its series' copies."""
+        moment = np.unique(self.timeline.times.round(9), return_inverse=True)[1]
+        own = moment * len(self.copies) + self.copies[self.timeline.series_of_row]
+        return moment, np.unique(own, return_inverse=True)[1]
+
     def in_other_series(self, values: Floats) -> tuple[Floats, Floats]:
         """Each row's mean over the other series at that time, copies aside, and their number."""
-        moment = np.unique(self.timeline.times.round(9), return_inverse=True)[1]
-        keys = moment, moment * len(self.copies) + self.copies[self.timeline.series_of_row]
-        table = pd.DataFrame(np.column_stack([values, np.ones(len(values))]))
-        everyone, own = (table.groupby(key).transform("sum").to_numpy() for key in keys)
+        table = np.column_stack([values, np.ones(len(values))])
+        everyone, own = (_group_sums(table, groups) for groups in self._moments)
         others = everyone - own
         return others[:, :-1] / others[:, -1:].clip(1), others[:, -1:]
 
@@ -103,6 +108,12 @@ class Prepared:
         sampling = 1 if self.sampling is None else self.sampling[:, variables]
         parts = np.broadcast_arrays(values, seen, self.elapsed[:, None], level, sampling, 1)
         return Readings(*(np.array(part.T, dtype=np.float64, order="C") for part in parts))
+
+
+def _group_sums(table: Floats, groups: Ints) -> Floats:
+    """For each row, the sum over the rows of its group."""
+    cells = groups[:, None] * table.shape[1] + np.arange(table.shape[1])
+    return np.asarray(np.bincount(cells.ravel(), table.ravel())[cells], np.float64)
 
 
 def trusted(data: TimeSeries) -> TimeSeries:

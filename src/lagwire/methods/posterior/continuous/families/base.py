@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -25,7 +26,8 @@ class Offer:
     Attributes
     ----------
     columns
-        Targets x rows x terms, or what broadcasts to that.
+        Targets x rows x terms, or what broadcasts to that. Or, to spare copies, a function
+        that fills in such an array; `odds` then has an entry for each term.
     odds
         Targets x 2 widths x terms, likewise: the prior odds, on top of the sources' own.
     source, partner
@@ -36,7 +38,7 @@ class Offer:
         The column over what `Family.value` gives.
     """
 
-    columns: Singles
+    columns: Singles | Callable[[Singles], None]
     odds: Floats
     source: Ints | int = NOBODY
     partner: Ints | int = NOBODY
@@ -44,6 +46,10 @@ class Offer:
     partner_shape: Ints | int = 0
     delay: Ints | int = 0
     scale: Floats | Singles | float = 1.0
+
+    @property
+    def terms(self) -> int:
+        return int((self.odds if callable(self.columns) else self.columns).shape[-1])
 
 
 class Family(ABC):

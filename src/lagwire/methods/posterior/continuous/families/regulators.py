@@ -1,8 +1,10 @@
 """Terms in other variables: the edges."""
 
+from functools import partial
+
 import numpy as np
 
-from lagwire.arrays import Floats
+from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import Terms
 from lagwire.methods.posterior.continuous.chunk import Chunk
 from lagwire.methods.posterior.continuous.course import Course
@@ -12,6 +14,7 @@ from lagwire.methods.posterior.continuous.families.base import (
     Family,
     Offer,
 )
+from lagwire.numerics.jit import kernel
 
 
 class Regulators(Family):
@@ -27,9 +30,6 @@ class Regulators(Family):
 
     def offer(self, chunk: Chunk) -> Offer:
         bases, (targets, count) = self.prepared.bases, chunk.candidates.shape
-        columns = chunk.expansion[None]
-        if count < columns.shape[2]:
-            columns = chunk.expansion.take(chunk.candidates, axis=1).transpose(1, 0, 2, 3)
         # A moving average reaches to the end of the step, where a follower already echoes the
         # target. So a follower is offered only through its past.
         follows = chunk.leads < -self.hyper.follower_correlation
@@ -39,7 +39,7 @@ class Regulators(Family):
             ~echoes * (1 - self.prepared.clockwork[chunk.variables, None]) ** self.hyper.clock_power
         )
         return Offer(
-            columns.reshape(*columns.shape[:2], -1),
+            partial(_gather, chunk.expansion, chunk.candidates),
             np.tile(self.shares, count) * odds.reshape(targets, 1, -1),
             source=np.repeat(np.arange(count), len(bases)),
             shape=np.tile(np.arange(len(bases)), count),
@@ -55,6 +55,19 @@ class Regulators(Family):
 
     def value(self, course: Course, terms: Terms) -> Floats:
         return course.response(terms.draw, terms.source, terms.shape)
+
+
+@kernel
+def _gather(expansion: Singles, candidates: Ints, out: Singles) -> None:
+    bases = expansion.shape[2]
+    for row in range(len(expansion)):
+        for target in range(len(candidates)):
+            for place in range(candidates.shape[1]):
+                source = np.uint64(candidates[target, place])
+                for basis in range(bases):
+                    out[target, row, np.uint64(place * bases + basis)] = expansion[
+                        row, source, basis
+                    ]
 
 
 class Products(Family):
