@@ -1,4 +1,4 @@
-"""What each of `posterior`'s corrections pays, by switching it off. Name parts to run only those."""
+"""What each of `posterior`'s corrections pays, by switching it off. Name parts to run those."""
 
 import sys
 from dataclasses import replace

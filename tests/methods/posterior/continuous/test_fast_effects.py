@@ -37,6 +37,9 @@ def test_pairs_without_evidence_of_direction_are_reported_once_and_as_no_arrow()
     assert sorted(found["sign"]) == [-1, 1, 1]
     assert (found["lag"] == 0).all()
     assert "no direction" in network.notes[-1]
+    truth = pd.DataFrame({"source": list("ABD"), "target": list("BCE")})
+    for edges in (network, network.edges):
+        assert lagwire.evaluate(edges, truth, directed=False)["f1"] == 1
     texts = [text.get_text() for text in figures.network(network).axes[0].texts]
     assert {"vary together", "vary oppositely"} <= set(texts)
     assert "activates" not in texts
