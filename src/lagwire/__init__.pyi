@@ -40,5 +40,7 @@ from .methods.posterior import posterior as posterior
 from .methods.stability import stability as stability
 from .preparation import prepare as prepare
 from .reading import read as read
+from .regulons import activities as activities
+from .regulons import regulators as regulators
 
 __version__: str

@@ -17,6 +17,7 @@ COMMANDS = {
     "inspect": "Show how a data file is understood.",
     "prepare": "Save data as a clean table: chosen, transformed, resampled or binarised.",
     "evaluate": "Score edges against a reference network.",
+    "regulators": "Rank the regulators of a saved result, or give their activity over time.",
     "export": "Write a saved result in other formats.",
     "plot": "Draw a figure of a saved result.",
     "attractors": "Find where a Boolean model settles, and what knock-outs change.",

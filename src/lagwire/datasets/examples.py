@@ -6,12 +6,29 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from lagwire import simulation
+from lagwire.core.model import BooleanModel
 from lagwire.core.series import TimeSeries
 from lagwire.datasets import wiring
 from lagwire.datasets.dataset import Dataset
 from lagwire.dynamics import trajectory
+
+_SIMULATED = "This example is simulated, not measured"
+
+
+def is_simulated(data: TimeSeries) -> bool:
+    """Whether the data are those of a bundled example."""
+    return any(note.startswith(_SIMULATED) for note in data.notes)
+
+
+def _example(
+    data: TimeSeries, truth: pd.DataFrame, origin: str, model: BooleanModel | None = None
+) -> Dataset:
+    # As a note, the credit follows the data into every result.
+    credit = f"{_SIMULATED}: {origin}."
+    return Dataset(data.replace(notes=[credit]), truth, credit, model)
 
 
 @dataclass(frozen=True)
@@ -27,15 +44,15 @@ class _CellCycle:
     def runs(self) -> Dataset:
         model = wiring.threshold_model(self.wiring, self.decaying, self.thresholds)
         data = simulation.boolean(model, series=200, points=4).data
-        credit = f"Runs from random states, simulated from the model of {self.authors}."
-        return Dataset(data, wiring.edges(self.wiring), credit, model)
+        origin = f"runs from random states of the model of {self.authors}"
+        return _example(data, wiring.edges(self.wiring), origin, model)
 
     def cycle(self) -> Dataset:
         model = wiring.threshold_model(self.wiring, self.decaying, self.thresholds)
         states = trajectory(model, self.start, steps=self.points - 1).to_numpy()
         data = TimeSeries(states, model.variables, times=np.arange(self.points) + 1)
-        credit = f"One cell cycle, simulated from the model of {self.authors}."
-        return Dataset(data, wiring.edges(self.wiring), credit, model)
+        origin = f"one cell cycle of the model of {self.authors}"
+        return _example(data, wiring.edges(self.wiring), origin, model)
 
 
 _FISSION = _CellCycle(
@@ -57,8 +74,8 @@ _BUDDING = _CellCycle(
 
 def _kinetics(wired: str, authors: str, **options: Any) -> Dataset:
     data, truth = simulation.kinetics(wiring.edges(wired), **options)
-    credit = f"Simulated, with invented rate constants, on the wiring of {authors}."
-    return Dataset(data.replace(time_unit="min"), truth, credit)
+    origin = f"invented rate constants on the wiring of {authors}"
+    return _example(data.replace(time_unit="min"), truth, origin)
 
 
 # Switch-like genes, watched from varied starts.

@@ -7,12 +7,12 @@ from matplotlib.figure import Figure
 from lagwire.core.network import Network, once_each, require_network
 from lagwire.errors import InputError, listing
 from lagwire.figures import style
-from lagwire.figures.canvas import Stroke, canvas, draw_boxes
+from lagwire.figures.canvas import Stroke, box_key, canvas, draw_boxes
 from lagwire.figures.layout import arrange
 from lagwire.figures.palette import BLUE, GREY, INK, PURPLE, VERMILION
 from lagwire.figures.routes import routes, sample, sign_key
 from lagwire.figures.strongest import Size, omissions, strongest
-from lagwire.figures.words import labels
+from lagwire.figures.words import labels, origin
 
 # The colour, dashes and width of each verdict.
 LOOKS = {
@@ -59,8 +59,10 @@ def against_reference(
     caption = "Self-edges are left out. " + ("" if directed else "Direction is ignored. ")
     caption += omissions(names, len(edges), variables, len(judged))
     title = f"Edges selected by {result.provenance.method}, against the reference"
-    sheet, axes = canvas(boxes, strokes, key, title, caption)
-    draw_boxes(axes, boxes, labels(result, names))
+    sheet, axes = canvas(
+        boxes, strokes, key | box_key(result, names), title + origin(result), caption
+    )
+    draw_boxes(axes, boxes, result)
     return sheet
 
 

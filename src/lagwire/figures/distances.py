@@ -15,7 +15,7 @@ from lagwire.figures.layout import FONT_SIZE, Boxes, text_width
 from lagwire.figures.palette import GREY, INK
 from lagwire.figures.routes import Route, routes, sample
 from lagwire.figures.strongest import Size, omissions, strongest
-from lagwire.figures.words import derived, shortened
+from lagwire.figures.words import derived, origin, shortened
 
 DOT = 3.5
 WIDEST = 4.5
@@ -70,7 +70,9 @@ def distance_map(result: Network, *, most_variables: Size = 120) -> Figure:
     everything = Boxes([], np.vstack([centres, [left, top]]), np.vstack([halves, [0, 0]]))
     caption = "Related variables lie close together, as far as two dimensions allow. "
     caption += omissions(names, len(edges), result.variables, len(selected))
-    sheet, axes = canvas(everything, strokes, key, f"Distance map by {method}", caption)
+    sheet, axes = canvas(
+        everything, strokes, key, f"Distance map by {method}{origin(result)}", caption
+    )
     unit = float(f"{span / 5:.1g}")
     axes.plot([left, left + unit * scale], [top, top], color=INK, lw=1, marker="|")
     axes.text(left + unit * scale + 6, top, f"distance {unit:g}", va="center", color=GREY)

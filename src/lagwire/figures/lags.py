@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 from lagwire.core.network import Network, require_network
 from lagwire.errors import InputError
 from lagwire.figures import style
-from lagwire.figures.words import derived
+from lagwire.figures.words import derived, origin
 
 
 @style.styled
@@ -34,7 +34,7 @@ def information_heatmap(result: Network, variable: str | None = None) -> Figure:
     axes.xaxis.set_major_locator(MaxNLocator(12, integer=True, min_n_ticks=1))
     axes.set_xlabel(_lag_label(result))
     sheet.colorbar(cells, label=_quantity(result))
-    style.heading(sheet, title, caption)
+    style.heading(sheet, title + origin(result), caption)
     return sheet
 
 
@@ -74,7 +74,7 @@ def information_surface(result: Network, variable: str | None = None) -> Figure:
     axes.set_box_aspect((4, 5, 2.6), zoom=1.02)
     # Matplotlib 3.10 places 3D ticks only as it draws, and the layout needs them before that.
     axes.draw(RendererAgg(1, 1, sheet.dpi))  # type: ignore[no-untyped-call]
-    style.heading(sheet, title, caption)
+    style.heading(sheet, title + origin(result), caption)
     return sheet
 
 

@@ -6,6 +6,7 @@ from html import escape
 from lagwire.core.network import Network
 from lagwire.errors import counted
 from lagwire.figures import style, wiring
+from lagwire.figures.marks import findings
 
 MOST_VARIABLES = 40
 MOST_ROWS = 10
@@ -14,7 +15,7 @@ MOST_ROWS = 10
 def network_html(network: Network) -> str:
     picture = style.as_png(wiring.network(network, most_variables=MOST_VARIABLES))
     source = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
-    edges = network.findings.drop(columns="selected")
+    edges = findings(network).drop(columns="selected")
     parts = [f'<img src="{source}" alt="{escape(repr(network))}" style="max-width: 100%">']
     if len(edges):
         parts.append(edges[:MOST_ROWS].to_html(index=False, float_format="{:.3g}".format, border=0))

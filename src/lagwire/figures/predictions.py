@@ -11,7 +11,7 @@ from lagwire.figures import style
 from lagwire.figures.palette import INK
 from lagwire.figures.states import STATE_KEY, draw_states
 from lagwire.figures.strongest import featured
-from lagwire.figures.words import labels, time_label
+from lagwire.figures.words import labels, origin, time_label
 from lagwire.logic.states import States
 from lagwire.options import Names
 
@@ -69,7 +69,9 @@ def predicted_states(result: Network, variables: Names | None = None) -> Figure:
     caption += f"on the data that the rules were fitted to. {choice}".strip()
     if len(states) < len(data.values):
         caption += f" The first {len(states)} of {len(data.values):,} time points."
-    style.heading(sheet, f"States, and the rules by {result.provenance.method}", caption)
+    style.heading(
+        sheet, f"States, and the rules by {result.provenance.method}{origin(result)}", caption
+    )
     return sheet
 
 

@@ -8,6 +8,7 @@ import pandas as pd
 
 from lagwire.core.network import Network
 from lagwire.errors import InputError, counted
+from lagwire.figures.marks import findings
 from lagwire.figures.words import gives_probabilities
 from lagwire.options import Names, Range, checked
 
@@ -38,7 +39,7 @@ def featured(network: Network, named: Names | None, most: int) -> tuple[list[str
         if len(network.data.columns(named)) > MOST_NAMED:
             raise InputError(f"{len(named):,} variables do not fit. Name {MOST_NAMED} at most.")
         return named, ""
-    edges = pd.concat([network.findings, network.edges[: most**2]])
+    edges = pd.concat([findings(network), network.edges[: most**2]])
     ranked = [*edges[["source", "target"]].to_numpy().ravel(), *network.variables]
     best = set(list(dict.fromkeys(ranked))[:most])
     names = [name for name in network.variables if name in best]

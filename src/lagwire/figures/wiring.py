@@ -7,11 +7,12 @@ from matplotlib.figure import Figure
 from lagwire.core.network import Network, require_network
 from lagwire.errors import counted
 from lagwire.figures import style
-from lagwire.figures.canvas import canvas, draw_boxes, signed
+from lagwire.figures.canvas import box_key, canvas, draw_boxes, signed
 from lagwire.figures.layout import arrange
+from lagwire.figures.marks import findings
 from lagwire.figures.routes import routes
 from lagwire.figures.strongest import Size, omissions, strongest, widths
-from lagwire.figures.words import labels, score_name
+from lagwire.figures.words import has_basis, labels, origin, score_name
 
 # Up to this many variables, those with no edge are drawn too.
 FEW = 30
@@ -30,7 +31,7 @@ def network(result: Network, *, most_variables: Size = 120) -> Figure:
     """
     require_network(result)
     directed = result.directed
-    selected = result.findings
+    selected = findings(result)
     names, edges = strongest(selected, most_variables)
     if len(result.variables) <= min(FEW, most_variables):
         names = list(result.variables)
@@ -43,13 +44,17 @@ def network(result: Network, *, most_variables: Size = 120) -> Figure:
         caption += omissions(names, len(edges), result.variables, len(selected))
     else:
         caption = " ".join(result.notes)
-    title = (
-        f"{counted(int(selected['selected'].sum()), 'edge')} selected by {result.provenance.method}"
+    assumed = int(has_basis(selected, "assumed").sum())
+    found = counted(int(selected["selected"].sum()) - assumed, "edge")
+    title = f"{found} selected by {result.provenance.method}" + f", {assumed:,} assumed" * bool(
+        assumed
     )
     if pairs := len(result.undirected):
         title += f", and {counted(pairs, 'pair')} with no direction"
-    sheet, axes = canvas(boxes, strokes, key, title, caption)
-    draw_boxes(axes, boxes, labels(result, names))
+    sheet, axes = canvas(
+        boxes, strokes, key | box_key(result, names), title + origin(result), caption
+    )
+    draw_boxes(axes, boxes, result)
     return sheet
 
 

@@ -4,11 +4,14 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lagwire import methods
+from lagwire.arrays import Flags
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
+from lagwire.datasets.examples import is_simulated
 from lagwire.errors import InputError
 
 LONGEST_LABEL = 28
@@ -32,12 +35,33 @@ def gives_probabilities(network: Network) -> bool:
     return method in methods.NAMES and methods.get(method).record.gives_probabilities
 
 
+def has_basis(edges: pd.DataFrame, basis: str) -> Flags:
+    """Which edges are `assumed`, `known` or `new`. Without a prior network, none is any."""
+    if "basis" not in edges:
+        return np.zeros(len(edges), dtype=np.bool_)
+    return edges["basis"].isin([basis]).to_numpy()
+
+
 def score_name(network: Network) -> str:
     return "probability" if gives_probabilities(network) else "score"
 
 
+def origin(network: Network) -> str:
+    """The end of a figure's title, so that no example passes for a measurement."""
+    return " (simulated example)" if is_simulated(network.data) else ""
+
+
 def time_label(data: TimeSeries, quantity: str = "Time") -> str:
     return f"{quantity} ({data.time_unit})" if data.time_unit else quantity
+
+
+def level_label(data: TimeSeries) -> str:
+    return "Level (log2)" if data.layout.is_logged else "Level"
+
+
+def condition_labels(data: TimeSeries) -> list[str]:
+    """What to call each series' condition. A bare number would not say what it is."""
+    return [f"Series {name}" if name.isdigit() else name for name in data.conditions]
 
 
 def derived(network: Network, name: str, offered_by: str, **arguments: Any) -> pd.DataFrame:
