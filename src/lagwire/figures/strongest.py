@@ -8,7 +8,7 @@ import pandas as pd
 
 from lagwire.core.network import Network
 from lagwire.errors import InputError, counted
-from lagwire.figures.marks import findings
+from lagwire.figures.marks import box_marks, findings
 from lagwire.figures.words import gives_probabilities
 from lagwire.options import Names, Range, checked
 
@@ -41,11 +41,12 @@ def featured(network: Network, named: Names | None, most: int) -> tuple[list[str
         return named, ""
     edges = pd.concat([findings(network), network.edges[: most**2]])
     ranked = [*edges[["source", "target"]].to_numpy().ravel(), *network.variables]
-    best = set(list(dict.fromkeys(ranked))[:most])
+    marks = box_marks(network.data)
+    best = set([name for name in dict.fromkeys(ranked) if marks[name] != "unmeasured"][:most])
     names = [name for name in network.variables if name in best]
     if len(names) == len(network.variables):
         return names, ""
-    return names, f"Of {len(network.variables):,} variables, the {most} with the strongest edges."
+    return names, f"Of {len(network.variables):,} variables, the {len(names)} with the strongest edges."
 
 
 def omissions(

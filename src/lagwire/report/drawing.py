@@ -8,8 +8,9 @@ import pandas as pd
 
 from lagwire.arrays import Floats
 from lagwire.core.network import Network
-from lagwire.figures.layout import FONT_SIZE, arrange
-from lagwire.figures.routes import Route, extent, routes, sample, sign_key
+from lagwire.figures.layout import FONT_SIZE, HALF_HEIGHT, arrange
+from lagwire.figures.marks import EDGE_MARKS, box_marks, edge_marks, findings
+from lagwire.figures.routes import MEANINGS, Route, extent, routes, sample, sign_key, tipped
 from lagwire.figures.strongest import omissions, strongest, widths
 from lagwire.figures.words import labels, shortened
 
@@ -18,11 +19,13 @@ FEWEST_VARIABLES, MOST_VARIABLES = 40, 160
 MOST_EDGES = 800
 # A small network is not blown up to fill the frame.
 SMALLEST_VIEW = np.array([440, 320])
+# The length of an edge in the drawing of a neighbourhood.
+SPOKE = 46.0
 
 
 def drawing(network: Network, listed: pd.DataFrame) -> dict[str, Any]:
     """Lay out the selected edges, and route the runners-up too, for the slider to show."""
-    directed, selected = network.directed, network.findings
+    directed, selected = network.directed, findings(network)
     if len(network.variables) <= ALL_DRAWN_UP_TO:
         names, edges = list(network.variables), listed[:MOST_EDGES]
     else:
@@ -39,23 +42,44 @@ def drawing(network: Network, listed: pd.DataFrame) -> dict[str, Any]:
     view = np.maximum(size, SMALLEST_VIEW)
     key = [
         (f"sign{sign}", meaning, _line(path))
-        for sign, meaning, path in sign_key(edges, directed=directed)
+        for sign, meaning, path in sign_key(listed, directed=directed)
     ]
+    marks, kinds = edge_marks(listed), box_marks(network.data)
+    used = {"candidate"}.union(*marks)
+    plain = _line(sample(0, directed=False))
+    key += [(name, mark.meaning, plain) for name, mark in EDGE_MARKS.items() if name in used]
     places = zip(names, shown, boxes.centres.round(1), boxes.halves.round(1), strict=True)
     return {
         "view": _numbers(np.append(corner - (view - size) / 2, view)),
         "font_size": FONT_SIZE,
         "boxes": [
             {"variable": network.data.columns([name])[0], "name": name, "label": shortened(label)}
-            | {"x": x, "y": y, "across": across, "down": down}
+            | {"x": x, "y": y, "across": across, "down": down, "mark": kinds[name]}
             for name, label, (x, y), (across, down) in places
         ],
         "edges": [
-            {"row": row, "sign": sign, "selected": row < len(selected), "line": _line(path)}
+            {"row": row, "sign": sign, "marks": " ".join(marks[row]), "line": _line(path)}
             for row, sign, path in zip(edges.index, edges["sign"], paths, strict=True)
         ],
-        "key": [*key, ("sign0 candidate", "not selected", _line(sample(0, directed=False)))],
+        "key": key,
+        "box_key": sorted(set(kinds.values()) - {"measured"}),
+        "for_scripts": {
+            "edgeMarks": [" ".join(own) for own in marks],
+            "boxMarks": list(kinds.values()),
+            "shapes": {"font": FONT_SIZE, "half": HALF_HEIGHT, "spoke": SPOKE, **_spokes()},
+        },
         "omissions": omissions(names, len(firm), network.variables, len(selected), "selected edge"),
+    }
+
+
+def _spokes() -> dict[str, dict[int, dict[str, Any]]]:
+    """A level edge of each kind, for the page to draw any variable's neighbourhood with."""
+    line = np.linspace([0.0, 0.0], [SPOKE, 0.0], 4)
+    return {
+        kind: {
+            sign: _line(tipped(line, sign, 1.4, directed=is_arrow)) for sign in MEANINGS[is_arrow]
+        }
+        for kind, is_arrow in (("directed", True), ("undirected", False))
     }
 
 

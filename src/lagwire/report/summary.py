@@ -6,11 +6,15 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.network import Network, once_each
+from lagwire.datasets.examples import is_simulated
 from lagwire.errors import counted, listing, with_flags
-from lagwire.figures.words import gives_probabilities, labels
+from lagwire.figures.marks import box_marks
+from lagwire.figures.words import gives_probabilities, has_basis
 from lagwire.report.reproduce import without_folders
 
 SURE = 0.9
+# With fewer cases than this, a share says little.
+ENOUGH = 5
 RULE_COLUMNS = {
     "accuracy": "Accuracy is the share of the observed steps that the rule gets right.",
     "shuffled_accuracy": "Shuffled accuracy is what the same search scores on shuffled data.",
@@ -23,56 +27,106 @@ RULE_COLUMNS = {
 
 
 def title(network: Network, files: Sequence[str]) -> str:
-    origin = listing((name.replace("example:", "the example ") for name in files), 2)
+    example = "the simulated example " if is_simulated(network.data) else "the data set "
+    origin = listing((name.replace("example:", example) for name in files), 2)
     return f"Network from {origin or counted(len(network.variables), 'variable')}"
 
 
-def findings(network: Network) -> list[str]:
-    """The verdict, then the sentences that fill it out."""
-    method, variables = network.provenance.method, counted(len(network.variables), "variable")
-    edges = once_each(network.selected, directed=network.directed)
-    pairs = f"{counted(len(network.undirected), 'linked pair')} with no way to tell which drives"
-    if edges.empty and len(network.undirected):
-        return [f"The method {method} finds {pairs}, among {variables}.", _size(network)]
-    if edges.empty:
-        return [
-            f"The method {method} finds no edge among the {variables}.",
-            "That does not show that there is none. The slider shows the best candidates.",
-            _size(network),
-        ]
-    found = f"{counted(len(edges), 'edge')} among {variables}{_signs(edges, network.directed)}"
-    loops = (edges["source"] == edges["target"]).sum()
-    sentences = [
-        f"The method {method} finds {found}.",
-        _certainty(network, edges),
-        f"It also finds {pairs}." if len(network.undirected) else "",
-        f"Of the edges, {loops:,} {'join' if loops > 1 else 'joins'} a variable to itself."
-        if loops
-        else "",
-        _hub(network),
-        _size(network),
+def shows_rules(network: Network) -> bool:
+    """On/off rules are a coarse model of continuous data, so there they come only on request."""
+    is_wanted = network.data.is_binary or network.details.rules_fitted_afterwards
+    return is_wanted and network.model is not None
+
+
+def standing(network: Network) -> str:
+    """The page's first words: how much of the result is found again in other data."""
+    edges = _found(network)
+    if edges.empty and network.undirected.empty:
+        return "These data support no edge."
+    checks = network.details.get("validation", {})
+    kinds = {"delayed": "delayed effects"}
+    if checks.get("fast_effects", 0) > 0.5:
+        kinds["same_time"] = "closest same-time links"
+    shares = [
+        f"{checks[f'{kind}_recur'] / found:.0%} of the {words}"
+        for kind, words in kinds.items()
+        if (found := checks.get(f"{kind}_found", 0)) >= ENOUGH
     ]
+    if shares:
+        return f"{' and '.join(shares)} found in one half of the data recur in the other."
+    if "stability" in edges and len(edges):
+        return (
+            f"On average, an edge is found again in {edges['stability'].mean():.0%} of resamples."
+        )
+    if checks:
+        return "Half of the data shows too little to cross-check the result."
+    worth = _rules_worth(network) if network.data.is_binary else ""
+    return worth or "The result has not been cross-checked on other data."
+
+
+def findings(network: Network) -> list[str]:
+    """What was found, and how sure that is."""
+    method, variables = network.provenance.method, counted(len(network.variables), "variable")
+    edges = _found(network)
+    pairs = f"{counted(len(network.undirected), 'linked pair')} with no way to tell which drives"
+    if len(edges):
+        found = f"{counted(len(edges), 'edge')} among {variables}{_signs(edges, network.directed)}"
+        loops = (edges["source"] == edges["target"]).sum()
+        known = has_basis(edges, "known").sum()
+        sentences = [
+            f"The method {method} finds {found}.",
+            _certainty(network, edges),
+            f"The prior lists {known:,} of them, which leaves {len(edges) - known:,} new."
+            * ("basis" in edges),
+            f"It also finds {pairs}." if len(network.undirected) else "",
+            f"Of the edges, {loops:,} {'join' if loops > 1 else 'joins'} a variable to itself."
+            if loops
+            else "",
+        ]
+    elif len(network.undirected):
+        sentences = [f"The method {method} finds {pairs}, among {variables}."]
+    else:
+        sentences = [
+            f"The method {method} finds no edge among the {variables}.",
+            "That does not show that there is none.",
+        ]
+    if assumed := int(has_basis(network.edges, "assumed").sum()):
+        sentences.append(f"Not counted: {counted(assumed, 'edge')} that the prior requires.")
     return [sentence for sentence in sentences if sentence]
 
 
+def next_steps(network: Network) -> list[str]:
+    """What to try when no edge was found, without what has been tried."""
+    if len(_found(network)):
+        return []
+    options, data = network.provenance.options, network.data
+    is_untried = {
+        "See which regulators lead, and lower the slider for the best candidates.": bool(
+            len(network.edges)
+        ),
+        "List the likely regulators with `regulators=`.": options.get("regulators") is None,
+        "Give the edges that are already known with `prior=`.": options.get("prior", 0) is None,
+        "Name what was applied, such as a drug, with `inputs=`.": not data.design.inputs,
+        "Add series that start from other states, or in which a regulator is perturbed.": True,
+    }
+    return [with_flags(step) for step, applies in is_untried.items() if applies]
+
+
+def about_data(network: Network) -> list[str]:
+    """The data's size, then their notes and their gaps."""
+    notes = [_size(network), *_told(network, network.data.notes)]
+    is_measured = np.array([mark != "unmeasured" for mark in box_marks(network.data).values()])
+    if unmeasured := int((~is_measured).sum()):
+        notes.append(f"Not measured: {counted(unmeasured, 'variable')}.")
+    if (gaps := np.isnan(network.data.values)[:, is_measured]).any():
+        notes.append(f"Of the values, {_percent(gaps.mean())} are missing.")
+    return notes
+
+
 def limits(network: Network) -> list[str]:
-    """The notes of the run and of the data, and what no run of this method can show."""
-    notes = [
-        with_flags(without_folders(each, network.data))
-        for each in (*network.notes, *network.data.notes)
-    ]
-    if missing := np.isnan(network.data.values).mean():
-        notes.append(f"Of the values, {_percent(missing)} are missing.")
-    if "held_out_accuracy" in (rules := network.details.rules):
-        held_out, unchanged = rules[["held_out_accuracy", "unchanged_accuracy"]].mean()
-        if not np.isnan(held_out):
-            is_slow = unchanged > held_out and not network.data.is_binary
-            notes.append(
-                f"The on/off rules predict {held_out:.0%} of the steps that they were not fitted "
-                f"to. Guessing that nothing changes predicts {unchanged:.0%}."
-                + " A rule says where a variable is heading, not how soon."
-                * bool(is_slow)
-            )
+    """The notes of the run, and what no run of this method can show."""
+    notes = _told(network, [note for note in network.notes if note not in network.data.notes])
+    notes += [_rules_worth(network)]
     if not gives_probabilities(network):
         notes.append("The scores rank the edges. They are not probabilities.")
     meaning = (
@@ -81,7 +135,7 @@ def limits(network: Network) -> list[str]:
         else "An edge means that two variables are related; the method cannot say which drives."
     )
     return [
-        *dict.fromkeys(notes),
+        *(note for note in notes if note and note != standing(network)),
         f"{meaning} An unmeasured cause or go-between can look the same, "
         "so each edge is a hypothesis to test.",
     ]
@@ -91,6 +145,29 @@ def rule_columns(network: Network) -> list[str]:
     """What the columns of the table of rules mean."""
     present = network.details.rules
     return [meaning for column, meaning in RULE_COLUMNS.items() if column in present]
+
+
+def _found(network: Network) -> pd.DataFrame:
+    edges = once_each(network.selected, directed=network.directed)
+    return edges[~has_basis(edges, "assumed")]
+
+
+def _rules_worth(network: Network) -> str:
+    if not shows_rules(network) or "held_out_accuracy" not in (rules := network.details.rules):
+        return ""
+    held_out, unchanged = rules[["held_out_accuracy", "unchanged_accuracy"]].mean()
+    if np.isnan(held_out):
+        return ""
+    is_slow = unchanged > held_out and not network.data.is_binary
+    return (
+        f"The on/off rules predict {held_out:.0%} of the steps that they were not fitted to. "
+        f"Guessing that nothing changes predicts {unchanged:.0%}."
+        + " A rule says where a variable is heading, not how soon." * bool(is_slow)
+    )
+
+
+def _told(network: Network, notes: Sequence[str]) -> list[str]:
+    return [with_flags(without_folders(note, network.data)) for note in dict.fromkeys(notes)]
 
 
 def _signs(edges: pd.DataFrame, directed: bool) -> str:
@@ -114,21 +191,11 @@ def _certainty(network: Network, edges: pd.DataFrame) -> str:
     )
 
 
-def _hub(network: Network) -> str:
-    edges = network.selected
-    reach = edges.loc[edges["source"] != edges["target"], "source"].value_counts()
-    if reach.empty or reach.iloc[0] < 2 or len(hubs := reach.index[reach == reach.iloc[0]]) > 2:
-        return ""
-    verb, each = ("have", " each") if len(hubs) > 1 else ("has", "")
-    others = "targets" if network.directed else "partners"
-    return (
-        f"{' and '.join(labels(network, hubs))} {verb} the most {others} ({reach.iloc[0]:,}{each})."
-    )
-
-
 def _size(network: Network) -> str:
     data = network.data
-    kind = "on/off states" if data.is_binary else "measurements"
+    kind = "simulated levels" if is_simulated(data) else "measurements"
+    if data.is_binary:
+        kind = "simulated " * is_simulated(data) + "on/off states"
     size = f"The data are {kind} at {counted(len(data.values), 'time point')}"
     size += f" in {len(data.lengths):,} series"
     if not len(data.steps) or (data.is_even and data.step == 1 and not data.time_unit):

@@ -24,13 +24,15 @@ function rowsOf(columns) {
   );
 }
 const edges = rowsOf(data.edges.columns);
+const marksOf = new Map(edges.map((edge, row) => [edge, data.edgeMarks[row]]));
 const rules = data.rules ? rowsOf(data.rules) : [];
 
 const hasDirection = (edge) => data.directed && !edge.undirected;
 const meaning = (edge) => data.meanings[hasDirection(edge) ? "directed" : "undirected"][edge.sign];
+const isAssumed = (edge) => edge.basis === "assumed";
 const isFinding = (edge) => edge.selected || edge.undirected;
 
-const whole = (number) => number.toLocaleString("en");
+const whole = (number) => number.toLocaleString("en", { maximumSignificantDigits: 15 });
 const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
 const heading = (column) =>
   column === "p_value" ? "p-value" : column[0].toUpperCase() + column.slice(1).replaceAll("_", " ");
@@ -49,17 +51,25 @@ function plain(value, digits = 3) {
 }
 
 // No finite data prove an edge, so a probability is never shown as 0 or 1.
+const probabilityText = (p) => (p > 0.99 ? "> 0.99" : p < 0.01 ? "< 0.01" : p.toFixed(2));
 function scoreText(score) {
-  if (!data.probabilities)
-    return Math.abs(score) < 1000 && score ? score.toPrecision(3) : plain(score);
-  return score > 0.99 ? "> 0.99" : score < 0.01 ? "< 0.01" : score.toFixed(2);
+  if (data.probabilities) return probabilityText(score);
+  return Math.abs(score) < 1000 && score ? score.toPrecision(3) : plain(score);
 }
+const edgeScore = (edge) => (isAssumed(edge) ? "assumed" : scoreText(edge.score));
 
 const timeText = (time) => `${plain(time, 4)} ${data.series.unit ?? ""}`.trim();
 function delayText(lag) {
   if (!lag) return lag === 0 ? "none" : "";
   const { unit, step } = data.series;
-  return !unit && step === 1 && Number.isInteger(lag) ? counted(lag, "step") : timeText(lag);
+  if (unit) return timeText(lag);
+  return counted(Number(lag.toPrecision(4)), step === 1 ? "step" : "time unit");
+}
+
+// Bring a panel into view, and the keyboard with it.
+function visit(panel) {
+  panel.focus({ preventScroll: true });
+  panel.scrollIntoView({ block: panel.offsetHeight > innerHeight - 70 ? "start" : "nearest" });
 }
 
 // A rule arrives as `#3 & !#5`, with the numbers of the variables.

@@ -1,4 +1,7 @@
 // The network's picture arrives drawn. This zooms and moves it, and shows or hides its parts.
+// Names smaller than this, in pixels, cannot be read.
+const LEGIBLE = 11;
+
 class Drawing {
   constructor(picture, onEdge, onVariable) {
     const parts = (kind, identify) =>
@@ -8,9 +11,15 @@ class Drawing {
     this.boxes = parts(".node", ({ variable }) => Number(variable));
     this.home = picture.getAttribute("viewBox").split(" ").map(Number);
     this.look(this.home);
-    this.lines.forEach((line, edge) => {
-      line.append(svg("title", {}, `${edgeTitle(edge)}: ${scoreText(edge.score)}`));
-      line.addEventListener("click", () => this.dragged || onEdge(edge));
+    picture.addEventListener("click", (event) => {
+      const edge = this.nearest(event);
+      if (edge && !this.dragged) onEdge(edge);
+    });
+    picture.addEventListener("pointermove", (event) => {
+      const edge = event.buttons ? null : this.nearest(event);
+      picture.querySelector(".near")?.classList.remove("near");
+      this.lines.get(edge)?.classList.add("near");
+      picture.parentNode.title = edge ? `${edgeTitle(edge)}: ${edgeScore(edge)}` : "";
     });
     this.boxes.forEach((box, variable) =>
       box.addEventListener("click", () => this.dragged || onVariable(variable)),
@@ -18,10 +27,30 @@ class Drawing {
     this.listen();
   }
 
+  place({ clientX, clientY }) {
+    return new DOMPoint(clientX, clientY).matrixTransform(this.picture.getScreenCTM().inverse());
+  }
+
+  // Where edges cross, several lie under the pointer, and the topmost need not be the one meant.
+  nearest(event) {
+    if (event.target.closest(".node")) return null;
+    const at = this.place(event);
+    const under = document.elementsFromPoint(event.clientX, event.clientY);
+    let [best, least] = [null, Infinity];
+    for (const part of new Set(under.map((shape) => shape.closest(".edge")).filter(Boolean))) {
+      const curve = part.querySelector(".grip");
+      for (let along = curve.getTotalLength(); along > 0; along -= 1) {
+        const { x, y } = curve.getPointAtLength(along);
+        const distance = Math.hypot(x - at.x, y - at.y);
+        if (distance < least) [best, least] = [edges[part.dataset.edge], distance];
+      }
+    }
+    return best;
+  }
+
   listen() {
     const { picture } = this;
-    const place = ({ clientX, clientY }) =>
-      new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
+    const place = (event) => this.place(event);
     let held = null;
     picture.addEventListener("pointerdown", (event) => {
       held = { event, at: place(event) };
@@ -67,6 +96,7 @@ class Drawing {
   look(view) {
     this.view = view;
     this.picture.setAttribute("viewBox", view.join(" "));
+    this.picture.classList.toggle("cropped", view[2] < this.home[2] || view[3] < this.home[3]);
   }
 
   move(across, down) {
@@ -82,36 +112,23 @@ class Drawing {
     this.look([left, top, width * share, height * share]);
   }
 
-  // Draw the `passing` edges, with all but the `listed` ones and their variables faint.
-  show(passing, listed, found) {
-    const linked = new Set([...listed].flatMap((edge) => [edge.source, edge.target]));
-    this.lines.forEach((line, edge) => {
-      line.classList.toggle("off", !passing.has(edge));
-      line.classList.toggle("faint", !listed.has(edge));
-    });
-    this.boxes.forEach((box, variable) => {
-      const isFound = Boolean(found?.has(variable));
-      box.classList.toggle("found", isFound);
-      box.classList.toggle("faint", !isFound && !linked.has(variable));
-    });
+  show(passing) {
+    this.lines.forEach((line, edge) => line.classList.toggle("off", !passing.has(edge)));
   }
 
-  // Bring what the search found into view, with its neighbours.
-  approach() {
-    const boxes = [...this.picture.querySelectorAll(".node:not(.faint)")];
-    if (!this.picture.querySelector(".found")) return this.look(this.home);
-    const centres = boxes.map((box) => box.transform.baseVal[0].matrix);
-    const [[x, width], [y, height]] = ["e", "f"].map((axis) => {
-      const places = centres.map((centre) => centre[axis]);
-      const [low, high] = [Math.min(...places), Math.max(...places)];
-      const size = Math.max(high - low + 160, 420);
-      return [(low + high - size) / 2, size];
+  // Show everything if the names stay legible, and otherwise the part around an edge.
+  open(edge) {
+    const frame = [this.picture.clientWidth, this.picture.clientHeight];
+    const room = frame.map((pixels) => (pixels * data.shapes.font) / LEGIBLE);
+    const [left, top, ...whole] = this.home;
+    if (!room[0] || whole.every((size, axis) => size <= room[axis])) return this.look(this.home);
+    const box = this.lines.get(edge)?.getBBox();
+    const middle = box?.width ? [box.x + box.width / 2, box.y + box.height / 2] : [left, top];
+    const corner = [left, top].map((start, axis) => {
+      const spare = whole[axis] - room[axis];
+      const wanted = middle[axis] - room[axis] / 2 - start;
+      return start + (spare < 0 ? spare / 2 : Math.max(0, Math.min(wanted, spare)));
     });
-    const closer = width < 0.8 * this.home[2] && height < 0.8 * this.home[3];
-    this.look(closer ? [x, y, width, height] : this.home);
-  }
-
-  mark(picked) {
-    this.lines.forEach((line, edge) => line.classList.toggle("picked", edge === picked));
+    this.look([...corner, ...room]);
   }
 }

@@ -1,6 +1,15 @@
 // The panel that shows why one edge is, or is not, to be believed.
-const ownColumns = Object.keys(data.edges.columns).slice(6);
-let stretch = 0;
+// The effect comes with its interval, and the title says if there is no direction.
+const FOLDED = ["undirected", "effect", "effect_low", "effect_high"];
+const ownColumns = Object.keys(data.edges.columns)
+  .slice(6)
+  .filter((column) => !FOLDED.includes(column));
+const effectColumn = {
+  title: "Effect (90% interval)",
+  value: (edge) => edge.effect ?? null,
+  text: ({ effect, effect_low: low = null, effect_high: high = null }) =>
+    plain(effect ?? null, 2) + (low === null ? "" : ` (${plain(low, 2)} to ${plain(high, 2)})`),
+};
 
 function edgeTitle(edge) {
   const { source, target, sign } = edge;
@@ -16,11 +25,11 @@ function facts(edge) {
     (e) => e !== edge && e.source === edge.target && e.target === edge.source,
   );
   const known = [
-    [heading(data.scoreName), scoreText(edge.score)],
+    [heading(data.scoreName), edgeScore(edge)],
     ["Delay", delayText(edge.lag)],
-    ["Selected", plain(edge.selected)],
-    ["Reverse edge", reverse ? scoreText(reverse.score) : ""],
-    ...ownColumns.map((column) => [heading(column), plain(edge[column])]),
+    ["Reverse edge", reverse ? edgeScore(reverse) : ""],
+    [effectColumn.title, effectColumn.text(edge)],
+    ...ownColumns.map((column) => [heading(column), plainColumn(column).text(edge)]),
   ];
   const fact = ([term, value]) => html("div", {}, html("dt", {}, term), html("dd", {}, value));
   return html("dl", {}, known.filter(([, value]) => value).map(fact));
@@ -44,36 +53,64 @@ function targetRule({ target }) {
   return found ? html("p", {}, `Rule: ${names[target]} = `, ruleText(found.rule)) : null;
 }
 
-function overTime(edge) {
-  const holder = html("div", {}, timePlot(edge, stretches[stretch]));
-  const onchange = (event) => {
-    stretch = event.target.selectedIndex;
-    holder.replaceChildren(timePlot(edge, stretches[stretch]));
-  };
-  const options = stretches.map((pieces) => html("option", {}, stretchName(pieces)));
-  const chooser = html("select", { onchange, "aria-label": "Series to show" }, options);
-  chooser.selectedIndex = stretch;
-  const dashed = holder.querySelector(".threshold") ? " Dashed: the on/off threshold." : "";
-  return html(
-    "figure",
-    {},
-    holder,
-    html("figcaption", {}, stretches.length > 1 ? chooser : null, dashed),
+function caveat(edge) {
+  if (isAssumed(edge)) return html("p", {}, "The prior requires this edge. It is not a finding.");
+  if (edge.undirected) return html("p", {}, "The data do not show which of the two drives.");
+  return edge.selected ? null : html("p", {}, "This edge is not selected.");
+}
+
+const percent = (share) => `${Math.max(0, Math.round(100 * share))}%`;
+
+// The source's course, above the target's with each of the two fits.
+function courses(edge) {
+  const [source, target] = [edge.source, edge.target].map((variable) =>
+    clipped(names[variable], 20),
   );
+  const fits = series.binary ? null : refits(edge);
+  const above = isMeasured(edge.source)
+    ? levelPanel(edge.source)
+    : {
+        ...activityPanel(edge.source, edge.target),
+        title: `${source}, not measured: activity of its other targets`,
+      };
+  if (!fits) return overlay([above, levelPanel(edge.target)]);
+  const below = Object.entries({ with: fits.full, without: fits.reduced }).map(([word, fit]) => ({
+    ...levelPanel(edge.target),
+    title: `${target}, fitted ${word} ${source}`,
+    remark: `${percent(fit.explained)} explained`,
+    line: fit.course,
+  }));
+  const gain = (row) => {
+    const miss = (fit) =>
+      fit.course[row] === null ? 0 : (below[0].values[row] - fit.course[row]) ** 2;
+    return below[0].values[row] === null ? 0 : miss(fits.reduced) - miss(fits.full);
+  };
+  const causes = [
+    source,
+    fits.others && counted(fits.others, "other regulator"),
+    data.hiddenInputs[edge.target] && counted(data.hiddenInputs[edge.target], "unrecorded input"),
+  ];
+  const caption =
+    `The fit is linear in ${new Intl.ListFormat("en-GB").format(causes.filter(Boolean))}, and runs on from each first point. ` +
+    "It is a simpler refit of the model, scored on all the data that it was fitted to." +
+    (fits.full.explained - fits.reduced.explained < 0.02 ? ` In this refit, ${source} adds little.` : "") +
+    (views.length > 1 ? ` The plot opens where ${source} helps most.` : "");
+  return overlay([above, ...below], { caption, gain });
 }
 
 function showEvidence(edge) {
-  const cut =
-    series.total > series.times.length
-      ? ` Both plots use the first ${whole(series.times.length)} of ${whole(series.total)} time points.`
-      : "";
-  const caption = `This pair alone: other variables may blur it, or explain it.${cut}`;
+  if (!edge) {
+    const advice = "No edge to show. Lower the slider for weaker candidates, or change the search.";
+    return byId("evidence").replaceChildren(html("p", { class: "aside" }, advice));
+  }
+  const tallyCaption = "This pair alone: other variables may blur it, or explain it.";
   const parts = [
-    html("h3", {}, edgeTitle(edge) + (isFinding(edge) ? "" : "?")),
+    html("h3", {}, edgeTitle(edge) + (isFinding(edge) && !isAssumed(edge) ? "" : "?")),
     facts(edge),
+    caveat(edge),
     lookalikes(edge),
-    overTime(edge),
-    html("figure", {}, pairPlot(edge), html("figcaption", {}, caption)),
+    series.binary && html("figure", {}, tallyPlot(edge), html("figcaption", {}, tallyCaption)),
+    courses(edge),
     targetRule(edge),
   ];
   byId("evidence").replaceChildren(...parts.filter(Boolean));

@@ -13,10 +13,12 @@ function thresholdStops() {
 }
 const stops = thresholdStops();
 
-const drawing = new Drawing(byId("drawing"), pick, (variable) => {
-  search.value = search.value === names[variable] ? "" : names[variable];
-  find();
-});
+function seek(variable) {
+  search.value = variable === null ? "" : names[variable];
+  update();
+}
+const drawing = new Drawing(byId("drawing"), pick, seek);
+const neighbourhood = new Neighbourhood(byId("neighbourhood"), pick, seek);
 
 const edgeTable = new Table(
   byId("edges"),
@@ -26,18 +28,28 @@ const edgeTable = new Table(
     { title: "Sign", value: meaning },
     {
       title: heading(data.scoreName),
-      value: (edge) => edge.score,
-      text: (edge) => scoreText(edge.score),
+      value: (edge) => (isAssumed(edge) ? null : edge.score),
+      text: edgeScore,
     },
     { title: "Delay", value: (edge) => edge.lag, text: (edge) => delayText(edge.lag) },
     ...["selected", ...ownColumns].map(plainColumn),
+    ...("effect" in data.edges.columns ? [effectColumn] : []),
   ],
   edges,
-  (edge) => {
-    pick(edge);
-    byId("evidence").scrollIntoView({ block: "nearest" });
-  },
+  { file: "edges.csv", panel: byId("evidence"), onPick: pick },
 );
+
+const predictions = data.predictions ? rowsOf(data.predictions.columns) : [];
+const predictionColumn = (key) =>
+  key === "variable" ? nameColumn("Variable", key) : plainColumn(key);
+const predictionTable =
+  data.predictions &&
+  new Table(
+    byId("predictions"),
+    Object.keys(data.predictions.columns).map(predictionColumn),
+    predictions,
+    { file: "predictions.csv" },
+  );
 
 function ruleColumn(key) {
   if (key === "target") return nameColumn("Target", key);
@@ -72,11 +84,15 @@ function matches() {
 
 function statusText(listed, found) {
   if (found?.size === 0) return "No variable has that name.";
-  const undrawn = listed.filter((edge) => !drawing.lines.has(edge)).length;
+  const undrawn = listed.filter(
+    (edge) => !(found ? neighbourhood : drawing).lines.has(edge),
+  ).length;
   const kind = threshold === null ? "selected edge" : "edge";
-  const pairs = listed.filter((edge) => edge.undirected).length;
+  const assumed = listed.filter(isAssumed).length;
+  const pairs = listed.filter((edge) => edge.undirected && !isAssumed(edge)).length;
   return [
-    counted(listed.length - pairs, kind),
+    counted(listed.length - pairs - assumed, kind),
+    assumed ? `, ${whole(assumed)} assumed` : "",
     pairs ? ` and ${counted(pairs, "pair")} with no direction` : "",
     threshold === null ? "" : ` with a ${data.scoreName} of ${plain(threshold, 4)} or more`,
     found
@@ -94,25 +110,41 @@ function update() {
   const listed = passing.filter(
     (edge) => !found || found.has(edge.source) || found.has(edge.target),
   );
-  drawing.show(new Set(passing), new Set(listed), found);
+  const isNarrowed = Boolean(found?.size);
+  byId("overview").hidden = byId("overview-note").hidden = isNarrowed;
+  byId("neighbourhood").hidden = byId("neighbourhood-note").hidden = !isNarrowed;
+  drawing.show(new Set(listed));
+  neighbourhood.show([...(found ?? [])], listed);
   edgeTable.show(listed);
   ruleTable?.show(rules.filter((row) => !found || found.has(row.target)));
+  const perturbed = new Set([...(found ?? [])].map((variable) => names[variable]));
+  predictionTable?.show(
+    predictions.filter(
+      (row) => !found || found.has(row.variable) || perturbed.has(row.perturbation),
+    ),
+  );
   byId("status").textContent = statusText(listed, found);
   byId("reset").setAttribute("aria-pressed", threshold === null);
   slider.setAttribute("aria-valuetext", plain(stops[slider.value], 4));
-  return listed;
+  pick(listed.includes(edgeTable.picked) ? edgeTable.picked : leading(listed, found));
 }
 
-function find() {
-  const listed = update();
-  drawing.approach();
-  if (listed.length && !listed.includes(edgeTable.picked)) pick(listed[0]);
+// Of the surest edges, the one with the largest effect. A variable's hold on itself tells little,
+// and what the user assumed is shown only if it is searched for.
+function leading(listed, isSought) {
+  const own = listed.filter((edge) => !isAssumed(edge));
+  const others = own.filter((edge) => edge.source !== edge.target);
+  const surest = others.filter((edge) => edgeScore(edge) === edgeScore(others[0]));
+  const size = (edge) => Math.abs(edge.effect ?? 0);
+  return surest.sort((a, b) => size(b) - size(a))[0] ?? (isSought ? listed : own)[0];
 }
 
 function pick(edge) {
-  drawing.mark(edge);
+  for (const view of [drawing, neighbourhood]) {
+    view.lines.forEach((line, own) => line.classList.toggle("picked", own === edge));
+  }
+  if (!edge || edge !== edgeTable.picked) showEvidence(edge);
   edgeTable.mark(edge);
-  showEvidence(edge);
 }
 
 function showSelected() {
@@ -127,9 +159,21 @@ slider.addEventListener("input", () => {
   threshold = stops[slider.value];
   update();
 });
-search.addEventListener("input", find);
+search.addEventListener("input", update);
 byId("reset").addEventListener("click", showSelected);
+byId("whole").addEventListener("click", () => seek(null));
+byId("save-drawing").addEventListener("click", () =>
+  saveDrawing(document.querySelector(".frame:not([hidden]) > svg")),
+);
+showRegulators((variable, hasSelected) => {
+  // A regulator can lead without a selected edge, so then its likely ones are shown.
+  if (!hasSelected && data.probabilities) {
+    threshold = data.regulators.likely;
+    slider.value = stops.indexOf(threshold);
+  }
+  seek(variable);
+  byId("explorer").scrollIntoView();
+  search.focus({ preventScroll: true });
+});
 showSelected();
-// A variable's hold on itself is the least telling edge to open with.
-const opening = edges.find((edge) => edge.selected && edge.source !== edge.target) ?? edges[0];
-if (opening) pick(opening);
+drawing.open(edgeTable.picked);

@@ -1,164 +1,253 @@
-// The two plots of an edge: its series over time, and one variable against the other.
-const { series } = data;
-const [WIDTH, LEFT, RIGHT] = [410, 48, 6];
-const [STRETCH_POINTS, STRETCH_SERIES] = [110, 4];
-
-// A value is one byte: its place between the variable's lowest and highest, or `missing`.
-const bytes = atob(series.levels);
-function levels(variable) {
-  return series.times.map((_, row) => {
-    const level = bytes.charCodeAt(variable * series.times.length + row);
-    return level === series.missing ? null : level / (series.missing - 1);
-  });
-}
-
-const runs = [];
-series.lengths.forEach((length, number) => {
-  const first = runs.at(-1)?.end ?? 0;
-  runs.push({ name: series.names[number], first, end: first + length });
-});
-
-// What fits in one plot: a few short series, or a piece of a long one.
-const stretches = [];
-for (const run of runs) {
-  const size = Math.ceil((run.end - run.first) / Math.ceil((run.end - run.first) / STRETCH_POINTS));
-  for (let first = run.first; first < run.end; first += size) {
-    const piece = { name: run.name, first, end: Math.min(first + size, run.end) };
-    const open = stretches.at(-1);
-    const fits = open?.length < STRETCH_SERIES && piece.end - open[0].first <= STRETCH_POINTS;
-    if (fits) open.push(piece);
-    else stretches.push([piece]);
-  }
-}
-
-function stretchName(pieces) {
-  const [{ name, first, end }, last] = [pieces[0], pieces.at(-1)];
-  if (pieces.length > 1) return `Series ${clipped(name)} to ${clipped(last.name)}`;
-  return `Series ${clipped(name)}, ${plain(series.times[first], 6)} to ${timeText(series.times[end - 1])}`;
-}
+// Plots of the series: panels with the conditions overlaid, and a tally for on/off data.
+const [WIDTH, LEFT, RIGHT, BAND] = [410, 54, 8, 118];
 
 const label = (x, y, text, anchor = "start", more = {}) =>
   svg("text", { x, y, "text-anchor": anchor, ...more }, text);
-
-// A variable's lowest or highest value, with enough digits to show the range between them.
-function limit(variable, top) {
-  if (series.binary) return ["off", "on"][top];
-  const [low, high] = [series.low[variable], series.high[variable]];
-  const value = top ? high : low;
-  const needed = Math.ceil(Math.log10(Math.abs(value) / (high - low))) + 2;
-  const digits = Math.min(Math.max(needed || 0, 3), 6);
-  return Math.abs(value) >= 1e5 ? value.toExponential(digits - 2) : plain(value, digits);
-}
-
-function valueAxis(variable, y) {
-  return [0, 1].map((top) => label(LEFT - 9, y(top) + 4, limit(variable, top), "end"));
-}
-
-function timePlot(edge, pieces) {
-  const [band, gap] = [92, 18];
-  const span = (WIDTH - LEFT - RIGHT + gap) / pieces.length;
-  const x = (place, row) => {
-    const [start, stop] = [pieces[place].first, pieces[place].end - 1].map(
-      (at) => series.times[at],
-    );
-    return LEFT + place * span + ((series.times[row] - start) / (stop - start || 1)) * (span - gap);
-  };
-  const panel = (variable, top, kind) => {
-    const y = (level) => top + band - 8 - level * (band - 30);
-    const values = levels(variable);
-    const parts = [
-      label(LEFT - 4, top + 12, clipped(names[variable], 48), "start", { class: "name" }),
-    ];
-    pieces.forEach(({ first, end }, place) => {
-      let path = "";
-      for (let row = first; row < end; row++) {
-        if (values[row] === null) continue;
-        const [cx, cy] = [x(place, row), y(values[row])];
-        path += `${row === first || values[row - 1] === null ? "M" : "L"}${cx} ${cy}`;
-        parts.push(svg("circle", { cx, cy, r: 1.7 }));
-      }
-      const frame = `M${x(place, first) - 4} ${y(1) - 3}V${y(0) + 4}h${span - gap + 6}`;
-      parts.push(
-        svg("path", { class: "axis", d: frame }),
-        svg("path", { class: "trace", d: path }),
-      );
-    });
-    const [low, high, cut] = [series.low, series.high, series.thresholds].map(
-      (all) => all[variable],
-    );
-    if (cut !== null && low <= cut && cut < high) {
-      const d = `M${LEFT} ${y((cut - low) / (high - low))}H${WIDTH - RIGHT}`;
-      parts.push(svg("path", { class: "threshold", d }));
-    }
-    return svg("g", { class: kind }, parts, valueAxis(variable, y));
-  };
-  const times = pieces.flatMap(({ first, end }, place) => [
-    label(x(place, first) - 3, 2 * band + 9, plain(series.times[first], 4)),
-    end - first > 1
-      ? label(x(place, end - 1), 2 * band + 9, plain(series.times[end - 1], 4), "end")
-      : null,
-  ]);
-  return plot(
-    2 * band + 26,
-    "The two variables over time",
-    panel(edge.source, 0, "source"),
-    panel(edge.target, band, `sign${edge.sign}`),
-    times,
-    label((WIDTH + LEFT) / 2, 2 * band + 22, series.timeLabel, "middle"),
-  );
-}
-
-const stepsOf = (edge) => Math.max(Math.round(edge.lag / series.step), edge.lag > 0 ? 1 : 0);
-
-function pairPlot(edge) {
-  const [source, target, steps] = [levels(edge.source), levels(edge.target), stepsOf(edge)];
-  const pairs = [];
-  for (const { first, end } of runs) {
-    for (let row = first + steps; row < end; row++) pairs.push([source[row - steps], target[row]]);
-  }
-  const seen = pairs.filter((pair) => !pair.includes(null));
-  const [height, inset] = [196, series.binary ? 0.24 : 0];
-  const within = (level) => inset + level * (1 - 2 * inset);
-  const x = (level) => LEFT + within(level) * (WIDTH - LEFT - RIGHT);
-  const y = (level) => height - 40 - within(level) * (height - 62);
-  const tally = ([a, b]) => {
-    const count = seen.filter((pair) => pair[0] === a && pair[1] === b).length;
-    const disc = svg("circle", {
-      cx: x(a),
-      cy: y(b),
-      r: 30 * Math.sqrt(count / (seen.length || 1)),
-    });
-    return [disc, label(x(a) + 36, y(b) + 4, counted(count, "time"))];
-  };
-  const r = seen.length > 400 ? 1.5 : 2.4;
-  const marks = series.binary
-    ? [
-        [0, 0],
-        [0, 1],
-        [1, 0],
-        [1, 1],
-      ].flatMap(tally)
-    : seen.map(([a, b]) => svg("circle", { cx: x(a), cy: y(b), r }));
-  const delay = series.even && series.unit ? timeText(steps * series.step) : counted(steps, "step");
-  const when = steps ? `${delay} earlier` : "at the same time";
-  const anchors = series.binary ? ["middle", "middle"] : ["start", "end"];
-  return plot(
-    height,
-    "The target against the source",
-    svg("path", { class: "axis", d: `M${LEFT - 4} 19V${height - 35}H${WIDTH - 2}` }),
-    svg("g", { class: `cloud sign${edge.sign}` }, marks),
-    valueAxis(edge.target, y),
-    [0, 1].map((top) => label(x(top), height - 22, limit(edge.source, top), anchors[top])),
-    label(LEFT - 4, 12, clipped(names[edge.target], 48), "start", { class: "name" }),
-    label((WIDTH + LEFT) / 2, height - 6, `${clipped(names[edge.source])}, ${when}`, "middle", {
-      class: "name",
-    }),
-  );
-}
-
 const plot = (height, description, ...parts) =>
   svg(
     "svg",
     { class: "plot", viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": description },
     ...parts,
   );
+
+// Maps the range of some values to two places, and offers round numbers within it.
+function scale(values, from, to) {
+  const known = present(values);
+  const [low, high] = known.length ? [Math.min(...known), Math.max(...known)] : [0, 0];
+  const place = (value) => from + (high > low ? (value - low) / (high - low) : 0.5) * (to - from);
+  place.ticks = (most) => {
+    if (high === low) return known.slice(0, 1);
+    const power = 10 ** Math.floor(Math.log10((high - low) / most));
+    const step = power * [1, 2, 5, 10].find((factor) => (high - low) / (factor * power) <= most);
+    const first = Math.ceil(low / step);
+    return Array.from(
+      { length: Math.floor(high / step) - first + 1 },
+      (_, n) => (first + n) * step,
+    );
+  };
+  return place;
+}
+function tickText(value) {
+  const round = Number(value.toPrecision(7));
+  return round && (Math.abs(round) >= 1e6 || Math.abs(round) < 1e-3)
+    ? round.toExponential()
+    : String(round);
+}
+
+const levelPanel = (variable) => ({
+  variable,
+  title: clipped(names[variable], 40) + (data.boxMarks[variable] === "input" ? " (input)" : ""),
+  unit: series.binary ? "" : series.levelLabel,
+  values: levels(variable),
+  spread: spreads(variable),
+  threshold: series.thresholds[variable],
+  isBinary: series.binary,
+});
+const activityPanel = (variable, without = null) => ({
+  title: `${clipped(names[variable])}: activity`,
+  unit: "Activity (SD)",
+  values: activity(variable, without),
+});
+
+// A condition's line runs through the mean of its replicates at each time, and breaks at a gap.
+function trace(view, { courses }, values, x, y) {
+  const moments = new Map();
+  for (const row of courses.flat()) {
+    moments.set(view.at(row), [...(moments.get(view.at(row)) ?? []), values[row]]);
+  }
+  let [d, isJoined] = ["", false];
+  for (const [time, replicates] of [...moments].sort(([a], [b]) => a - b)) {
+    const seen = present(replicates);
+    if (seen.length) {
+      const at = `${x(time).toFixed(1)} ${y(mean(seen)).toFixed(1)}`;
+      d += view.isLoose ? `M${at}m-2 0h4` : `${isJoined ? "L" : "M"}${at}`;
+    }
+    isJoined = seen.length > 0;
+  }
+  return svg("path", { class: "trace", d });
+}
+
+function panelPlot(panel, view, x, y, top) {
+  const { values, spread, threshold = null, isBinary } = panel;
+  const foot = top + BAND - 4;
+  const conditions = view.conditions.map((condition, number) => {
+    // On/off courses would hide one another, so each is drawn a little above the last.
+    const lifted = (value) => y(value) - (isBinary ? 3 * number : 0);
+    const rows = condition.courses
+      .flat()
+      .filter((row) => values[row] !== null && !series.interpolated[row]);
+    const points = rows.flatMap((row) => {
+      const [cx, cy] = [x(view.at(row)), lifted(values[row])];
+      const bar =
+        spread?.[row] && `M${cx} ${y(values[row] - spread[row])}V${y(values[row] + spread[row])}`;
+      return [
+        svg("circle", { cx, cy, r: rows.length > 60 ? 1.4 : 2 }),
+        bar ? svg("path", { class: "bar", d: bar }) : null,
+      ];
+    });
+    // Replicates that were sampled at other times have no mean, so each gets its own line.
+    const clocks = new Set(condition.courses.map((own) => own.map(view.at).join()));
+    const groups =
+      clocks.size > 1 ? condition.courses.map((own) => ({ courses: [own] })) : [condition];
+    const lines = groups.map((group) => trace(view, group, panel.line ?? values, x, lifted));
+    return svg("g", { color: data.colours[number] }, lines, points);
+  });
+  const ticks = isBinary ? [0, 1] : y.ticks(5);
+  const cut = threshold === null ? NaN : y(threshold);
+  return svg(
+    "g",
+    { class: "course" },
+    svg("path", { class: "axis", d: `M${LEFT - 4} ${top + 18}V${foot}H${WIDTH}` }),
+    cut > top + 18 && cut < foot
+      ? svg("path", { class: "threshold", d: `M${LEFT} ${cut}H${WIDTH}` })
+      : null,
+    ticks.map((tick) =>
+      label(LEFT - 8, y(tick) + 4, isBinary ? ["off", "on"][tick] : tickText(tick), "end"),
+    ),
+    label(0, 0, panel.unit, "middle", {
+      transform: `translate(9 ${top + BAND / 2 + 8}) rotate(-90)`,
+    }),
+    label(LEFT - 4, top + 13, panel.title, "start", { class: "name" }),
+    label(WIDTH, top + 13, panel.remark ?? "", "end"),
+    conditions,
+  );
+}
+
+function coursePlot(panels, view) {
+  const rows = rowsIn(view);
+  const x = scale(rows.map(view.at), LEFT + 2, WIDTH - RIGHT);
+  // Panels of one variable share their scale, so that its fits can be compared.
+  const extent = (panel) =>
+    panels
+      .filter((other) => other === panel || (other.variable ?? -1) === panel.variable)
+      .flatMap(({ values, spread, line }) =>
+        rows.flatMap((row) => [
+          line?.[row] ?? null,
+          ...(values[row] === null
+            ? []
+            : [-1, 1].map((way) => values[row] + way * (spread?.[row] ?? 0))),
+        ]),
+      );
+  const foot = panels.length * BAND;
+  return plot(
+    foot + 30,
+    panels.map((panel) => panel.title).join("; "),
+    panels.map((panel, place) => {
+      const y = scale(
+        panel.isBinary ? [0, 1.25] : extent(panel),
+        (place + 1) * BAND - 9,
+        place * BAND + 23,
+      );
+      return panelPlot(panel, view, x, y, place * BAND);
+    }),
+    x.ticks(Math.min(6, new Set(rows.map(view.at)).size)).map((tick) => label(x(tick), foot + 9, tickText(tick), "middle")),
+    label((WIDTH + LEFT) / 2, foot + 23, view.axis, "middle"),
+  );
+}
+
+function legend(view) {
+  const entry = ({ name, courses }, number) => {
+    const held = runs.find(({ rows }) => rows.includes(courses[0][0])).held;
+    const remark =
+      held.length && !view.isLoose
+        ? ` (${held.map((own) => clipped(names[own])).join(", ")} perturbed)`
+        : "";
+    return html(
+      "span",
+      {},
+      html("i", { style: `color: ${data.colours[number]}` }),
+      clipped(name, 40) + remark,
+    );
+  };
+  return view.conditions.map(entry);
+}
+
+// Panels under their legend, with a choice of views. The first shown has the highest mean `gain`.
+function overlay(panels, { caption = "", gain = () => 0, first = null, onView = null } = {}) {
+  const worth = views.map((view) => mean(rowsIn(view).map(gain)));
+  const [key, holder] = [html("span", { class: "legend" }), html("div", {})];
+  const show = (number) => {
+    key.replaceChildren(...legend(views[number]));
+    holder.replaceChildren(coursePlot(panels, views[number]));
+  };
+  const onchange = ({ target }) => {
+    show(target.selectedIndex);
+    onView?.(target.selectedIndex);
+  };
+  const options = views.map((view) => html("option", {}, view.title));
+  const chooser = html("select", { onchange, "aria-label": "Conditions to show" }, options);
+  chooser.selectedIndex = first ?? worth.indexOf(Math.max(...worth));
+  show(chooser.selectedIndex);
+  const remarks = [
+    caption,
+    panels.some(({ spread }) => spread?.some(Boolean)) &&
+      "Bars: the standard deviation of replicates.",
+    panels.some(({ threshold }) => typeof threshold === "number") &&
+      "Dashed: the on/off threshold.",
+    series.total > series.times.length &&
+      `This uses the first ${whole(series.times.length)} of ${whole(series.total)} time points.`,
+  ];
+  return html(
+    "figure",
+    {},
+    views.length > 1 ? chooser : null,
+    runs.length > 1 ? key : null,
+    holder,
+    html("figcaption", {}, remarks.filter(Boolean).join(" ")),
+  );
+}
+
+function sparkline(values, view) {
+  const rows = rowsIn(view);
+  const [x, y] = [
+    scale(rows.map(view.at), 0, 150),
+    scale(
+      rows.map((row) => values[row]),
+      27,
+      1,
+    ),
+  ];
+  const lines = view.conditions.map((condition, number) =>
+    svg("g", { color: data.colours[number] }, trace(view, condition, values, x, y)),
+  );
+  return svg("svg", { class: "spark", viewBox: "0 0 150 28", preserveAspectRatio: "none", "aria-hidden": true }, lines);
+}
+
+// How often each state of the source is followed by each state of the target.
+function tallyPlot(edge) {
+  const [source, target, steps] = [levels(edge.source), levels(edge.target), stepsOf(edge)];
+  const seen = runs
+    .flatMap(({ rows }) => rows.slice(steps).map((row) => [source[row - steps], target[row]]))
+    .filter((pair) => !pair.includes(null));
+  const [height, states] = [180, ["off", "on"]];
+  const [x, y] = [(on) => LEFT + 80 + 170 * on, (on) => height - 68 - 60 * on];
+  const tally = (a, b) => {
+    const count = seen.filter((pair) => pair[0] === a && pair[1] === b).length;
+    const r = 30 * Math.sqrt(count / (seen.length || 1));
+    return [
+      svg("circle", { cx: x(a), cy: y(b), r }),
+      label(x(a) + 36, y(b) + 4, counted(count, "time")),
+    ];
+  };
+  const when = steps
+    ? `${series.even ? delayText(steps * series.step) : counted(steps, "step")} earlier`
+    : "at the same time";
+  return plot(
+    height,
+    "The target against the source",
+    svg("path", { class: "axis", d: `M${LEFT - 4} 19V${height - 35}H${WIDTH}` }),
+    svg(
+      "g",
+      { class: `cloud sign${edge.sign}` },
+      [0, 1].flatMap((a) => [0, 1].flatMap((b) => tally(a, b))),
+    ),
+    states.flatMap((state, on) => [
+      label(LEFT - 8, y(on) + 4, state, "end"),
+      label(x(on), height - 22, state, "middle"),
+    ]),
+    label(LEFT - 4, 12, clipped(names[edge.target], 48), "start", { class: "name" }),
+    label((WIDTH + LEFT) / 2, height - 6, `${clipped(names[edge.source])}, ${when}`, "middle", {
+      class: "name",
+    }),
+  );
+}

@@ -4,19 +4,25 @@ const PRINTED_ROWS = 200;
 const alphabet = new Intl.Collator("en", { numeric: true });
 
 const nameColumn = (title, key) => ({ title, value: (row) => names[row[key]] });
-const plainColumn = (key) => ({ title: heading(key), value: (row) => row[key] });
+const plainColumn = (key) => ({
+  title: heading(key),
+  value: (row) => row[key],
+  text: (row) =>
+    (key.endsWith("probability") && row[key] !== null ? probabilityText : plain)(row[key]),
+});
 
+// With a `file`, the rows can be downloaded. With a `panel`, picking a row fills that by `onPick`.
 class Table {
   rows = [];
   page = 0;
 
-  constructor(section, columns, allRows, onPick = null) {
+  constructor(section, columns, allRows, { file, panel, onPick, pageRows = PAGE_ROWS } = {}) {
     this.columns = columns.map((column) => ({
       text: (row) => plain(column.value(row)),
       numeric: allRows.some((row) => typeof column.value(row) === "number"),
       ...column,
     }));
-    this.onPick = onPick;
+    Object.assign(this, { panel, onPick, pageRows });
     this.headings = this.columns.map((column) => {
       const button = html("button", { onclick: () => this.sortBy(column) }, column.title);
       return html("th", { scope: "col", class: column.numeric ? "number" : "" }, button);
@@ -26,9 +32,23 @@ class Table {
     this.back = html("button", { onclick: () => this.turnTo(this.page - 1) }, "Previous");
     this.on = html("button", { onclick: () => this.turnTo(this.page + 1) }, "Next");
     const head = html("thead", {}, html("tr", {}, this.headings));
+    const download = () => saveRows(file, this.rows, Object.keys(allRows[0]));
+    this.save = html("button", { onclick: download }, "Download CSV");
+    const kind = panel ? "listing pickable" : "listing";
+    // Escape leads back from the panel to the row that filled it.
+    panel?.addEventListener("keydown", ({ key }) => {
+      if (key === "Escape") this.lines.get(this.picked)?.querySelector("button").focus();
+    });
     section.append(
-      html("div", { class: "scroll" }, html("table", { class: "listing" }, head, this.body)),
-      html("p", { class: "pager aside" }, this.back, this.on, this.place),
+      html("div", { class: "scroll" }, html("table", { class: kind }, head, this.body)),
+      html(
+        "p",
+        { class: "pager aside" },
+        this.back,
+        this.on,
+        this.place,
+        file ? this.save : html("span", {}),
+      ),
     );
     addEventListener("beforeprint", () => this.turnTo(0, PRINTED_ROWS));
     addEventListener("afterprint", () => this.turnTo(0));
@@ -57,7 +77,7 @@ class Table {
     this.turnTo(0);
   }
 
-  turnTo(page, pageRows = PAGE_ROWS) {
+  turnTo(page, pageRows = this.pageRows) {
     const total = this.rows.length;
     const [first, last] = [page * pageRows, Math.min(total, (page + 1) * pageRows)];
     this.page = page;
@@ -67,6 +87,7 @@ class Table {
       ? `${whole(first + 1)}–${whole(last)} of ${whole(total)}`
       : "None.";
     this.back.hidden = this.on.hidden = total <= pageRows;
+    this.save.disabled = !total;
     this.back.disabled = first === 0;
     this.on.disabled = last === total;
     this.mark(this.picked);
@@ -78,7 +99,11 @@ class Table {
       const text = this.onPick && !place ? html("button", {}, column.text(row)) : column.text(row);
       return html("td", { class: column.numeric ? "number" : "" }, text);
     });
-    return html("tr", this.onPick ? { onclick: () => this.onPick(row) } : {}, cells);
+    const onclick = () => {
+      this.onPick(row);
+      visit(this.panel);
+    };
+    return html("tr", this.onPick ? { onclick } : {}, cells);
   }
 
   mark(picked) {
