@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image
 
 import lagwire
-from tests.report.browser import chromium
+from tests.report.browser import launched
 
 EXAMPLE = "cell_cycle"
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "report.png"
@@ -16,18 +16,15 @@ WIDTH, MOST_BYTES = 1240, 250_000
 
 
 def main(example=EXAMPLE):
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+    with tempfile.TemporaryDirectory() as folder, launched() as browser:
         report = Path(folder, "report.html")
         network = lagwire.infer(lagwire.example(example))
         network.save(report)
-        page = browser.new_page(viewport={"width": WIDTH, "height": 1200}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": WIDTH, "height": 1200}, device_scale_factor=1.25)
         page.goto(report.as_uri())
-        # A pair alone shows most where the target has the fewest other regulators.
-        plainest = network.selected.groupby("target")["source"].transform("size").idxmin()
-        page.dispatch_event(f'[data-edge="{plainest}"]', "click")
-        views = page.locator(".views").bounding_box()
+        views = page.locator("#explorer .views").bounding_box()
         clip = {"x": 0, "y": 0, "width": WIDTH, "height": views["y"] + views["height"] + 12}
-        picture = Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB")
+        picture = Image.open(io.BytesIO(page.screenshot(clip=clip, full_page=True))).convert("RGB")
     picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
         PICTURE, optimize=True
     )

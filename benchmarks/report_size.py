@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.timing import best_time
 from tests.figures.networks import planted
-from tests.report.browser import chromium
+from tests.report.browser import launched
 
 MOST_BYTES, MOST_SECONDS = 10e6, 3.0
 # Variables, and the lengths of the series.
@@ -32,7 +32,7 @@ def measure(browser, network, path):
 def main():
     print("| Variables | Time points | Size | Writing | Opening |\n|---:|---:|---:|---:|---:|")
     within = True
-    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+    with tempfile.TemporaryDirectory() as folder, launched() as browser:
         for variables, lengths in SIZES:
             network = planted(variables, lengths=lengths)
             size, writing, opening = measure(browser, network, Path(folder, "report.html"))

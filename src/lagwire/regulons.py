@@ -93,12 +93,12 @@ def _acts(edges: pd.DataFrame) -> "pd.Series[float]":
     """The probability that at least one of a source's edges is real.
 
     Were the edges independent, it would be 1 - prod(1 - p), which any long list drives to 1. But
-    they stand or fall together. So the best counts in full, the k-th best 1/k as much, and of
-    those that a prior lists only the best, since the list alone may have raised them all.
+    they stand or fall together, so the k-th best counts 1/k as much. Of those that one cause could
+    have raised all at once, a prior's list or a common driver at the same time, only the best does.
     """
     edges = edges.sort_values("score", ascending=False, kind="stable")
-    listed = has_basis(edges, "known")
-    edges = edges[~(listed & edges["source"].where(listed).duplicated())]
+    as_one = has_basis(edges, "known") | (edges["lag"] == 0)
+    edges = edges[~(as_one & edges["source"].where(as_one).duplicated())]
     rank = edges.groupby("source").cumcount() + 1
     absent = (1 - edges["score"].clip(0, 1)) ** (1 / rank)
     return 1 - absent.groupby(edges["source"]).prod()

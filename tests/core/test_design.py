@@ -102,5 +102,5 @@ def test_the_design_is_saved_and_drawn(tmp_path):
     assert network.data.design.perturbations == (Perturbation("ko", "B"),)
     assert network.data.design.spread[0].tolist() == [2, 0]
     panels = lagwire.figures.series(network).axes
-    assert [axes.get_facecolor() != panels[0].get_facecolor() for axes in panels] == [0, 0, 0, 1]
-    assert panels[0].collections[0].get_segments()[0].tolist() == [[0, 8], [0, 12]]
+    assert [line.get_linestyle() for axes in panels for line in axes.lines[:2]] == list("---:")
+    assert panels[0].collections[1].get_segments()[0].tolist() == [[0, 8], [0, 12]]

@@ -12,6 +12,7 @@ def test_an_example_is_always_the_same_and_has_a_truth(name):
     assert lagwire.example(name) == dataset.data
     assert set(dataset.truth[["source", "target"]].stack()) == set(dataset.data.variables)
     assert dataset.data.is_binary == (dataset.model is not None)
+    assert "simulated, not measured" in lagwire.read(f"example:{name}").notes[0]
 
 
 @pytest.mark.parametrize(("yeast", "edges"), [("fission_yeast", 23), ("budding_yeast", 29)])

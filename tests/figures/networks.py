@@ -1,5 +1,7 @@
 """Networks made by hand, so that the views are tested apart from any method's accuracy."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -55,6 +57,29 @@ def planted(variables, *, lengths=(21, 21), method="posterior", directed=True, r
     provenance = Provenance(method, {}, 0, "0.1.0")
     model, details = _rules(names, edges[edges["selected"]]) if rules else (None, {})
     return Network(edges, data, provenance, model, details, directed=directed)
+
+
+def with_prior():
+    """Each kind of edge and of variable: `drug` is an input, and `TF` was not measured."""
+    network = planted(["drug", "TF", "A", "B", "C"], rules=False)
+    rows = [
+        ("drug", "A", 1.0, True, 0, "assumed", False),
+        ("TF", "A", 0.9, True, 1, "known", False),
+        ("TF", "B", 0.8, True, -1, "new", False),
+        ("B", "C", 0.4, False, 1, "new", True),
+        ("C", "B", 0.4, False, 1, "new", True),
+    ]
+    columns = ["source", "target", "score", "selected", "sign", "basis", "undirected"]
+    edges = pd.DataFrame(rows, columns=columns)
+    edges.insert(5, "lag", 0.0)
+    values = network.data.values * [1, np.nan, 1, 1, 1]
+    data = network.data.replace(values=values).with_design(inputs=["drug"])
+    return replace(network, edges=edges, data=data)
+
+
+def on_request(network):
+    """The network as `infer --rules` leaves it."""
+    return replace(network, details={**network.details, "rules_fitted_afterwards": True})
 
 
 def _rules(names, edges):

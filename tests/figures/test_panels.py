@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lagwire import BooleanModel, InputError, TimeSeries, figures
+from lagwire import BooleanModel, Design, InputError, TimeSeries, figures
 from lagwire.core.rules import Not
 from tests.figures.looking import texts, wording
 from tests.figures.networks import AWKWARD, planted
@@ -14,11 +14,21 @@ def test_series_are_drawn_at_their_times_with_their_thresholds():
     network = planted(AWKWARD)
     network.details["thresholds"]["$x_1$"] = 0.25
     figure = figures.series(network, ["$x_1$"])
-    trace, threshold = figure.axes[1].lines
+    _, trace, threshold = figure.axes[0].lines
     second = network.data.to_frame().loc["2", "$x_1$"]
     assert trace.get_xydata().tolist() == second.reset_index().to_numpy().tolist()
     assert list(threshold.get_ydata()) == [0.25, 0.25]
     assert {"$x_1$", "Time (min)"} <= set(texts(figure))
+
+
+def test_conditions_are_overlaid_with_replicates_as_points():
+    network = planted(2, lengths=[5, 5, 5], rules=False)
+    design = Design(conditions={"1": "_wt", "2": "_wt", "3": "$ko$"}, inputs=("G1",))
+    figure = figures.series(replace(network, data=network.data.replace(design=design)))
+    panel, values = figure.axes[0], network.data.values[:, 0].reshape(3, 5)
+    assert panel.lines[0].get_ydata() == pytest.approx(values[:2].mean(axis=0))
+    assert panel.collections[0].get_offsets()[:, 1].tolist() == values[:2].ravel().tolist()
+    assert {"_wt", "$ko$", "G1 (input)"} <= set(texts(figure))
 
 
 def test_series_say_what_they_leave_out():

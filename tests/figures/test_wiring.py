@@ -6,12 +6,12 @@ from pathlib import Path
 import matplotlib
 import pandas as pd
 import pytest
-from matplotlib.patches import FancyBboxPatch, Polygon
+from matplotlib.patches import FancyBboxPatch, PathPatch, Polygon
 
 from lagwire import InputError, figures
 from lagwire.figures.words import shortened
 from tests.figures.looking import assert_legible, frames, texts, wording
-from tests.figures.networks import AWKWARD, planted
+from tests.figures.networks import AWKWARD, planted, with_prior
 
 ROOT = Path(__file__).parents[2]
 
@@ -53,6 +53,18 @@ def test_an_empty_network_says_why(variables):
     figure = figures.network(empty)
     assert_legible(figure)
     assert {"0 edges selected by posterior", "Too few points."} <= set(texts(figure))
+
+
+def test_each_kind_of_edge_and_of_variable_has_its_own_look():
+    figure = figures.network(with_prior())
+    assert "2 edges selected by posterior, 1 assumed, and 1 pair" in wording(figure)
+    key = {"new", "in the prior", "assumed, not found", "direction unknown", "input"}
+    assert key | {"not measured"} <= set(texts(figure))
+    patches = figure.axes[0].patches
+    lines = [patch for patch in patches if isinstance(patch, PathPatch)][:5]
+    assert len({(str(line.get_linestyle()), line.get_edgecolor()) for line in lines}) == 5
+    boxes = [patch for patch in patches if isinstance(patch, FancyBboxPatch)][-5:]
+    assert len({box.get_facecolor() for box in boxes}) == 3
 
 
 def test_pairs_without_direction_are_drawn_and_counted_once():

@@ -1,8 +1,11 @@
-"""Debian's Chromium, or any other on the PATH, driven by Playwright."""
+"""Chromium from the PATH, or Firefox with LAGWIRE_BROWSER=firefox, driven by Playwright."""
 
+import os
 import shutil
 from contextlib import contextmanager
 
+NAME = os.environ.get("LAGWIRE_BROWSER", "chromium")
+PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",
@@ -13,16 +16,18 @@ FLAGS = [
 ]
 
 
-def find_chromium():
-    return shutil.which("chromium") or shutil.which("chromium-browser")
+def find_browser():
+    return next(filter(None, map(shutil.which, PROGRAMS[NAME])), None)
 
 
 @contextmanager
-def chromium():
+def launched():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=FLAGS)
+        # This channel speaks WebDriver BiDi, and so needs no patched Firefox.
+        options = {"channel": "moz-firefox"} if NAME == "firefox" else {"args": FLAGS}
+        browser = getattr(playwright, NAME).launch(executable_path=find_browser(), **options)
         try:
             yield browser
         finally:

@@ -46,7 +46,10 @@ def featured(network: Network, named: Names | None, most: int) -> tuple[list[str
     names = [name for name in network.variables if name in best]
     if len(names) == len(network.variables):
         return names, ""
-    return names, f"Of {len(network.variables):,} variables, the {len(names)} with the strongest edges."
+    return (
+        names,
+        f"Of {len(network.variables):,} variables, the {len(best)} with the strongest edges.",
+    )
 
 
 def omissions(

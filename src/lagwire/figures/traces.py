@@ -97,12 +97,16 @@ def _draw(
     axes: Axes, data: TimeSeries, courses: list[Ints], column: int, number: int, shift: float
 ) -> None:
     """One condition: its replicates as points, and a line through their mean at each time."""
-    rows = np.concatenate([rows[:MOST_POINTS] for rows in courses])
+    courses = [rows[:MOST_POINTS] for rows in courses]
+    rows, colour = np.concatenate(courses), SERIES[number]
     design, times, values = data.design, data.times[rows], data.values[rows, column] + shift
-    colour, mean = SERIES[number], pd.Series(values).groupby(times).mean()
-    axes.plot(mean.index, mean, ":" if data.held[rows, column].any() else "-", c=colour, lw=1)
+    # Replicates that were sampled at other times have no mean, so each gets its own line.
+    is_one_clock = len({tuple(data.times[own]) for own in courses}) == 1
+    for own in [rows] if is_one_clock else courses:
+        mean = pd.Series(data.values[own, column] + shift).groupby(data.times[own]).mean()
+        axes.plot(mean.index, mean, ":" if data.held[own, column].any() else "-", c=colour, lw=1)
     seen = slice(None) if design.interpolated is None else ~design.interpolated[rows]
-    size = 7 if len(mean) < 99 else 1
+    size = 7 if max(map(len, courses)) < 99 else 1
     axes.scatter(times[seen], values[seen], size, colour, marker=style.MARKERS[number], lw=0)
     if design.spread is not None:
         spread = design.spread[rows, column]

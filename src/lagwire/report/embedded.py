@@ -51,7 +51,8 @@ def data(
     columns = network.data.columns
     edges = edges.assign(score=np.clip(edges["score"].fillna(0), -1e300, 1e300))
     has_rules, ranking = shows_rules(network), regulators(network)
-    leading = ranking[:MOST_REGULATORS].dropna(axis=1, how="all")
+    leading = ranking[:MOST_REGULATORS]
+    leading = leading.dropna(axis=1, how="all") if len(leading) else leading
     # In the evidence, its activity stands in for a regulator that was not measured.
     unmeasured = [name for name, mark in box_marks(network.data).items() if mark == "unmeasured"]
     is_shown = (ranking.index < MOST_REGULATORS) | ranking["regulator"].isin(unmeasured)

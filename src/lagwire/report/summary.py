@@ -162,7 +162,8 @@ def _rules_worth(network: Network) -> str:
     return (
         f"The on/off rules predict {held_out:.0%} of the steps that they were not fitted to. "
         f"Guessing that nothing changes predicts {unchanged:.0%}."
-        + " A rule says where a variable is heading, not how soon." * bool(is_slow)
+        + " A rule says where a variable is heading, not how soon."
+        * bool(is_slow)
     )
 
 

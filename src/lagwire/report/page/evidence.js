@@ -93,7 +93,9 @@ function courses(edge) {
   const caption =
     `The fit is linear in ${new Intl.ListFormat("en-GB").format(causes.filter(Boolean))}, and runs on from each first point. ` +
     "It is a simpler refit of the model, scored on all the data that it was fitted to." +
-    (fits.full.explained - fits.reduced.explained < 0.02 ? ` In this refit, ${source} adds little.` : "") +
+    (fits.full.explained - fits.reduced.explained < 0.02
+      ? ` In this refit, ${source} adds little.`
+      : "") +
     (views.length > 1 ? ` The plot opens where ${source} helps most.` : "");
   return overlay([above, ...below], { caption, gain });
 }

@@ -140,7 +140,9 @@ function coursePlot(panels, view) {
       );
       return panelPlot(panel, view, x, y, place * BAND);
     }),
-    x.ticks(Math.min(6, new Set(rows.map(view.at)).size)).map((tick) => label(x(tick), foot + 9, tickText(tick), "middle")),
+    x
+      .ticks(Math.min(6, new Set(rows.map(view.at)).size))
+      .map((tick) => label(x(tick), foot + 9, tickText(tick), "middle")),
     label((WIDTH + LEFT) / 2, foot + 23, view.axis, "middle"),
   );
 }
@@ -210,7 +212,11 @@ function sparkline(values, view) {
   const lines = view.conditions.map((condition, number) =>
     svg("g", { color: data.colours[number] }, trace(view, condition, values, x, y)),
   );
-  return svg("svg", { class: "spark", viewBox: "0 0 150 28", preserveAspectRatio: "none", "aria-hidden": true }, lines);
+  return svg(
+    "svg",
+    { class: "spark", viewBox: "0 0 150 28", preserveAspectRatio: "none", "aria-hidden": true },
+    lines,
+  );
 }
 
 // How often each state of the source is followed by each state of the target.
