@@ -14,6 +14,12 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
+FIREFOX = {
+    # This channel speaks WebDriver BiDi, and so needs no patched Firefox.
+    "channel": "moz-firefox",
+    # The panel would take the keyboard from the page.
+    "firefox_user_prefs": {"browser.download.alwaysOpenPanel": False},
+}
 
 
 def find_browser():
@@ -21,13 +27,14 @@ def find_browser():
 
 
 @contextmanager
-def launched():
+def launched(downloads=None):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        # This channel speaks WebDriver BiDi, and so needs no patched Firefox.
-        options = {"channel": "moz-firefox"} if NAME == "firefox" else {"args": FLAGS}
-        browser = getattr(playwright, NAME).launch(executable_path=find_browser(), **options)
+        options = FIREFOX if NAME == "firefox" else {"args": FLAGS}
+        browser = getattr(playwright, NAME).launch(
+            executable_path=find_browser(), downloads_path=downloads, **options
+        )
         try:
             yield browser
         finally:

@@ -18,11 +18,16 @@ AROUND = "#neighbourhood .edge"
 
 
 @pytest.fixture(scope="module")
-def browser():
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module")
+def browser(downloads):
     pytest.importorskip("playwright", reason="needs playwright")
     if not find_browser():
         pytest.skip(f"needs {NAME} on the PATH")
-    with launched() as running:
+    with launched(downloads) as running:
         yield running
 
 
@@ -60,10 +65,17 @@ def view(page):
     return [float(number) for number in page.get_attribute("#drawing", "viewBox").split()]
 
 
-def downloaded(page, button):
-    with page.expect_download() as waiting:
-        page.click(button)
-    return waiting.value.path()
+def downloaded(page, button, folder):
+    """The file that a click saves. Firefox tells Playwright of none, so the folder is watched."""
+    before = set(folder.iterdir())
+    page.click(button)
+    for _ in range(500):
+        page.wait_for_timeout(20)
+        new = list(set(folder.iterdir()) - before)
+        is_done = len(new) == 1 and new[0].suffix not in (".part", ".crdownload")
+        if is_done and new[0].stat().st_size:
+            return new[0]
+    pytest.fail("Nothing was downloaded.")
 
 
 def label_pixels(page, selector):
@@ -180,12 +192,21 @@ def test_the_evidence_shows_the_fit_with_and_without_the_source(opened, steps):
 def test_the_fit_allows_for_the_inputs_that_the_method_found(opened):
     network = planted(["A", "B"], lengths=[20, 20], rules=False)
     source = np.random.default_rng(0).normal(size=40)
-    values = np.column_stack([source, source + 4 * (np.arange(40) < 9)])
+    values = np.column_stack([source, source + 4 * np.isin(np.arange(40), range(1, 9))])
     edges = network.edges[:1].assign(source="A", target="B", lag=0.0, selected=True)
     network = replace(network, data=network.data.replace(values=values), edges=edges)
     assert explained(opened(network))[0] < 60
     found = pd.DataFrame({"target": ["B"], "hidden_inputs": [0.9]})
     assert explained(opened(replace(network, details={"targets": found})))[0] == 100
+
+
+def test_with_a_prior_the_evidence_uses_the_activity_where_the_level_says_nothing(opened):
+    network = with_prior()
+    values = np.random.default_rng(0).normal(size=network.data.values.shape)
+    values[:, 3] = -values[:, 2]
+    page = opened(replace(network, data=network.data.replace(values=values)))
+    assert "TF: activity of its other targets" in page.text_content("#evidence")
+    assert explained(page)[0] == 100
 
 
 def test_what_was_assumed_looks_different_and_never_opens_the_page(opened):
@@ -231,11 +252,11 @@ def test_predictions_show_when_given_and_rules_only_on_request(opened):
     assert column(page, 4, "#predictions") == ["0.1"]
 
 
-def test_the_edges_the_drawing_and_the_command_can_be_taken_away(opened):
+def test_the_edges_the_drawing_and_the_command_can_be_taken_away(opened, downloads):
     network = planted([*AWKWARD, "=1+1", "007", "a,b", "bell\a"], rules=False)
     page = opened(network)
     page.press("#threshold", "Home")
-    table = pd.read_csv(downloaded(page, "#edges >> text=Download CSV"), encoding="utf-8-sig")
+    table = pd.read_csv(downloaded(page, "#edges >> text=Download CSV", downloads))
     expected = pd.concat([network.selected, network.edges[~network.edges["selected"]]])
     expected = expected.replace({"=1+1": "'=1+1"}).reset_index(drop=True)
     pd.testing.assert_frame_equal(table, expected, check_dtype=False)
@@ -243,7 +264,7 @@ def test_the_edges_the_drawing_and_the_command_can_be_taken_away(opened):
     page.click("#reset")
     for query in ("", "bell"):
         page.fill("#search", query)
-        picture = ElementTree.parse(downloaded(page, "#save-drawing"))
+        picture = ElementTree.parse(downloaded(page, "#save-drawing", downloads))
         lines = picture.findall("./{*}g/{*}path[@class='line']")
         assert len(lines) == page.locator(AROUND if query else SHOWN).count() > 0
         assert all(line.get("stroke").startswith("rgb") for line in lines)

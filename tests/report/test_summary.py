@@ -54,6 +54,7 @@ def test_the_page_leads_with_what_recurs():
 
     assert standing(delayed_found=40, delayed_recur=10).startswith("25% of the delayed effects")
     assert "too little to cross-check" in standing(delayed_found=1, delayed_recur=1)
+    assert "same-time" not in standing(same_time_found=500, same_time_recur=400)
     assert "not been cross-checked" in standing()
 
 

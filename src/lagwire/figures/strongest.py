@@ -46,10 +46,8 @@ def featured(network: Network, named: Names | None, most: int) -> tuple[list[str
     names = [name for name in network.variables if name in best]
     if len(names) == len(network.variables):
         return names, ""
-    return (
-        names,
-        f"Of {len(network.variables):,} variables, the {len(best)} with the strongest edges.",
-    )
+    total = len(network.variables)
+    return names, f"Of {total:,} variables, the {len(names)} with the strongest edges."
 
 
 def omissions(

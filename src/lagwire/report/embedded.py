@@ -17,6 +17,7 @@ from lagwire.figures.routes import MEANINGS, has_direction
 from lagwire.figures.words import (
     condition_labels,
     gives_probabilities,
+    has_basis,
     level_label,
     score_name,
     shortened,
@@ -53,12 +54,13 @@ def data(
     has_rules, ranking = shows_rules(network), regulators(network)
     leading = ranking[:MOST_REGULATORS]
     leading = leading.dropna(axis=1, how="all") if len(leading) else leading
-    # In the evidence, its activity stands in for a regulator that was not measured.
-    unmeasured = [name for name, mark in box_marks(network.data).items() if mark == "unmeasured"]
-    is_shown = (ranking.index < MOST_REGULATORS) | ranking["regulator"].isin(unmeasured)
+    # With a prior, an edge may rest on its source's activity, so the evidence needs that too.
+    estimated = edges["source"][has_basis(edges, "known") & edges["selected"]].tolist()
+    estimated += [name for name, mark in box_marks(network.data).items() if mark == "unmeasured"]
+    is_shown = (ranking.index < MOST_REGULATORS) | ranking["regulator"].isin(estimated)
     activity = activities(network)[ranking["regulator"][is_shown]]
     shares = regulons(network)
-    shares = shares[shares["source"].isin(unmeasured)]
+    shares = shares[shares["source"].isin(estimated)]
     return {
         "names": list(network.data.labels.values()),
         "identifiers": network.variables if network.data.display_names else [],

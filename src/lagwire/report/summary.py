@@ -15,6 +15,7 @@ from lagwire.report.reproduce import without_folders
 SURE = 0.9
 # With fewer cases than this, a share says little.
 ENOUGH = 5
+SIZEABLE = 0.2
 RULE_COLUMNS = {
     "accuracy": "Accuracy is the share of the observed steps that the rule gets right.",
     "shuffled_accuracy": "Shuffled accuracy is what the same search scores on shuffled data.",
@@ -44,13 +45,16 @@ def standing(network: Network) -> str:
     if edges.empty and network.undirected.empty:
         return "These data support no edge."
     checks = network.details.get("validation", {})
-    kinds = {"delayed": "delayed effects"}
-    if checks.get("fast_effects", 0) > 0.5:
-        kinds["same_time"] = "closest same-time links"
+    # A check speaks only for the kind of edge that it tests.
+    at_once = (pd.concat([edges, network.undirected])["lag"] == 0).mean()
+    kinds = {
+        "delayed": ("delayed effects", 1 - at_once),
+        "same_time": ("closest same-time links", at_once),
+    }
     shares = [
         f"{checks[f'{kind}_recur'] / found:.0%} of the {words}"
-        for kind, words in kinds.items()
-        if (found := checks.get(f"{kind}_found", 0)) >= ENOUGH
+        for kind, (words, part) in kinds.items()
+        if (found := checks.get(f"{kind}_found", 0)) >= ENOUGH and part >= SIZEABLE
     ]
     if shares:
         return f"{' and '.join(shares)} found in one half of the data recur in the other."

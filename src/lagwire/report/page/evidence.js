@@ -67,16 +67,16 @@ function courses(edge) {
     clipped(names[variable], 20),
   );
   const fits = series.binary ? null : refits(edge);
-  const above = isMeasured(edge.source)
-    ? levelPanel(edge.source)
-    : {
+  const above = signal(edge)?.isActivity
+    ? {
         ...activityPanel(edge.source, edge.target),
-        title: `${source}, not measured: activity of its other targets`,
-      };
+        title: `${source}: activity of its other targets`,
+      }
+    : levelPanel(edge.source);
   if (!fits) return overlay([above, levelPanel(edge.target)]);
   const below = Object.entries({ with: fits.full, without: fits.reduced }).map(([word, fit]) => ({
     ...levelPanel(edge.target),
-    title: `${target}, fitted ${word} ${source}`,
+    title: `${target}, fitted ${word} ${(source + target).length > 19 ? "it" : source}`,
     remark: `${percent(fit.explained)} explained`,
     line: fit.course,
   }));

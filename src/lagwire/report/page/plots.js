@@ -36,7 +36,9 @@ function tickText(value) {
 
 const levelPanel = (variable) => ({
   variable,
-  title: clipped(names[variable], 40) + (data.boxMarks[variable] === "input" ? " (input)" : ""),
+  title:
+    clipped(names[variable], 40) +
+    ({ input: " (input)", unmeasured: " (not measured)" }[data.boxMarks[variable]] ?? ""),
   unit: series.binary ? "" : series.levelLabel,
   values: levels(variable),
   spread: spreads(variable),

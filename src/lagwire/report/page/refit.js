@@ -22,10 +22,23 @@ function leastSquares(columns, wanted, rows) {
   return system.map((line, i) => line.at(-1) / line[i]);
 }
 
+// What stands for an edge's source: its own level or, where a prior gives it one, the activity of
+// its other targets, whichever goes better with this target. Null if neither is known.
+function signal({ source, target }) {
+  const wanted = standardised(levels(target));
+  const closeness = ({ values }) =>
+    Math.abs(sum(standardised(values).map((value, row) => value * wanted[row])));
+  const choices = [{ values: levels(source) }];
+  if (shares.some((row) => row.source === source)) {
+    choices.push({ values: activity(source, target), isActivity: true });
+  }
+  const known = choices.filter(({ values }) => present(values).length);
+  return known.sort((a, b) => closeness(b) - closeness(a))[0] ?? null;
+}
+
 // An edge's source as its target feels it: delayed, and with gaps bridged by the last value.
 function drive(edge) {
-  const { source, target } = edge;
-  const values = standardised(isMeasured(source) ? levels(source) : activity(source, target));
+  const values = standardised(signal(edge).values);
   return runs.flatMap(({ rows }) => {
     let last = 0;
     return rows.map((row) => (last = values[Math.max(row - stepsOf(edge), rows[0])] ?? last));
@@ -125,16 +138,13 @@ function refit(target, drives) {
 // are too few for them.
 function refits(edge) {
   const { source, target } = edge;
-  if (
-    source === target ||
-    !present(isMeasured(source) ? levels(source) : activity(source, target)).length
-  )
-    return null;
+  if (source === target || !signal(edge)) return null;
   const others = edges
     .filter(
       (own) => own.selected && own.target === target && ![source, target].includes(own.source),
     )
     .slice(0, MOST_REGULATORS)
+    .filter(signal)
     .map(drive);
   const full = refit(target, [drive(edge), ...others]);
   return full && { full, reduced: refit(target, others), others: others.length };

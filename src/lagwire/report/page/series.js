@@ -49,10 +49,11 @@ series.lengths.forEach((length, number) => {
   runs.push({ condition: series.conditions[number], rows, held });
 });
 
+// As few parts as will do, of nearly one size.
 function inParts(list, most) {
-  const size = Math.ceil(list.length / Math.ceil(list.length / most));
-  const count = size ? Math.ceil(list.length / size) : 0;
-  return Array.from({ length: count }, (_, part) => list.slice(part * size, (part + 1) * size));
+  const count = Math.ceil(list.length / most);
+  const start = (part) => Math.ceil((part * list.length) / count);
+  return Array.from({ length: count }, (_, part) => list.slice(start(part), start(part + 1)));
 }
 
 // A view is what one plot holds: some conditions, each a `name` and the rows of its `courses`.
