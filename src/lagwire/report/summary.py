@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from lagwire import methods
 from lagwire.core.network import Network, once_each
 from lagwire.datasets.examples import is_simulated
 from lagwire.errors import counted, listing, with_flags
@@ -43,7 +44,7 @@ def standing(network: Network) -> str:
     """The page's first words: how much of the result is found again in other data."""
     edges = _found(network)
     if edges.empty and network.undirected.empty:
-        return "These data support no edge."
+        return "This run finds no edge."
     checks = network.details.get("validation", {})
     # A check speaks only for the kind of edge that it tests.
     at_once = (pd.concat([edges, network.undirected])["lag"] == 0).mean()
@@ -108,6 +109,7 @@ def next_steps(network: Network) -> list[str]:
         "See which regulators lead, and lower the slider for the best candidates.": bool(
             len(network.edges)
         ),
+        f"Try `method='{methods.DEFAULT}'`.": network.provenance.method != methods.DEFAULT,
         "List the likely regulators with `regulators=`.": options.get("regulators") is None,
         "Give the edges that are already known with `prior=`.": options.get("prior", 0) is None,
         "Name what was applied, such as a drug, with `inputs=`.": not data.design.inputs,

@@ -61,4 +61,5 @@ function showRegulators(onEdges) {
   show(rows[0]);
 }
 
+// A bare number would not say what it is.
 const conditionText = (name) => (/^\d+$/.test(name) ? `series ${name}` : name);
