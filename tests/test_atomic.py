@@ -8,7 +8,7 @@ FULL_DISK = """
 import resource, sys
 import lagwire
 from lagwire.cli import main
-lagwire.mider("example:irma", max_lag=1, alpha=1).save("result.json")
+lagwire.mider(lagwire.example("irma"), max_lag=1, alpha=1).save("result.json")
 lagwire.load("result.json").save("whole.pdf")  # Fills the caches while there is room.
 resource.setrlimit(resource.RLIMIT_FSIZE, (200, resource.RLIM_INFINITY))
 print([main(["export", "result.json", "-o", name]) for name in sys.argv[1:]])
