@@ -43,19 +43,29 @@ CHOICES = [
 
 
 def corrections():
-    header("Changed", "AUPR", "MCC", "Log loss", "Precision")
-    pairs = [pair for label in ROWS for pair in SIMULATED[label]()[:3]]
+    header("Changed", "AUPR", "MCC", "Precision", "Log loss of the selected", "False edges")
+    pairs = [pair for label in ROWS for pair in SIMULATED[label]()[:2]]
+    time, random = np.linspace(0, 1, 100)[:, None], np.random.default_rng(0)
+    trends = 5 * time ** random.uniform(0.3, 3, (4, 1, 100)) * random.normal(size=(4, 1, 100))
+    unrelated = trends + random.normal(0, 0.2, trends.shape)
     for changes in ({}, *({name: value} for name, value in CORRECTIONS.items())):
         method, scores = variant(Hyperparameters(**changes)), []
         for data, truth in pairs:
             network = method(data)
             found = lagwire.evaluate(network, truth)
-            table = network.edges.merge(
+            table = network.selected.merge(
                 truth[["source", "target"]].drop_duplicates(), "left", indicator=True
             )
-            loss = log_loss(table["_merge"] == "both", table["score"].clip(1e-4, 1 - 1e-4))
-            scores.append([found["aupr"], found["mcc"], loss, found["precision"]])
-        row(changes or "nothing", *np.nanmean(scores, axis=0), digits=4)
+            loss = (
+                log_loss(
+                    table["_merge"] == "both", table["score"].clip(upper=0.9999), labels=[0, 1]
+                )
+                if len(table)
+                else np.nan
+            )
+            scores.append([found["aupr"], found["mcc"], found["precision"], loss])
+        false = sum(len(method(each).selected) for each in unrelated)
+        row(changes or "nothing", *np.nanmean(scores, axis=0), false, digits=3)
 
 
 def leaving_one_out():

@@ -105,8 +105,6 @@ def evaluate(
             "The edges have no `selected` column, so all with a score other than 0 count as "
             "selected. Use `threshold=` to select fewer."
         )
-    if not directed and "undirected" in table:
-        table = table.assign(selected=table["selected"] | table["undirected"])
     if threshold is not None:
         table = table.assign(selected=table["score"] >= threshold)
     if directed and isinstance(network, Network) and not network.directed:

@@ -35,7 +35,6 @@ _HEADINGS = {
     "target": "target to targetgene gene2 node2 targetnode child",
     "score": "score edgeweight weight importance probability confidence strength",
     "selected": "selected",
-    "undirected": "undirected",
     "sign": "sign type effect interaction regulation mode mor kind",
 }
 # How the corner of a matrix speaks of its sides.
@@ -209,8 +208,8 @@ def edge_list(edges: Edges, *, ranked: bool) -> EdgeList:
         # Ones alone say that the edges exist, not that they activate.
         if "sign" not in columns and (numbers < 0).any():
             table["sign"] = _signs(values)
-    for flag in columns.keys() & {"selected", "undirected"}:
-        table[flag] = _all_numbers(columns[flag], origin, "true or false") != 0
+    if "selected" in columns:
+        table["selected"] = _all_numbers(columns["selected"], origin, "true or false") != 0
     names = frozenset([*source.unique(), *target.unique(), *network.attrs.get("names", ())])
     has_selection = "selected" in columns or bool(table["score"].isin([0, 1]).all())
     return EdgeList(table, names, tuple(notes), has_selection)

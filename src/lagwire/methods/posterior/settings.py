@@ -70,10 +70,12 @@ class Hyperparameters:
     least_recurrence: float = 0.2
     model_odds: float = 1000.0
 
-    # Fast effects. Each of these four is where a Hill curve, that steep, reaches a half.
+    # Fast effects. A number and a whole one are the half-way point and steepness of a Hill curve.
     # The held-out correlation of the residuals, for fast effects to be at work, and widespread.
     fast_residual: tuple[float, int] = (0.05, 4)
     widespread_residual: tuple[float, int] = (0.06, 6)
+    # A lone pair is fast if its residuals correlate this well in each half, and by so many errors.
+    lone_pair: tuple[float, float] = (0.5, 3.0)
     # The correlation of successive changes, for the sampling to resolve the dynamics.
     resolved_smoothness: tuple[float, int] = (0.5, 8)
     # The share of the eigenvalues that are capped, and at what multiple of the next.
@@ -106,8 +108,8 @@ class Hyperparameters:
     # Known targets vote with this power of their correlation, after this cap on the spectrum.
     activity_power: int = 4
     activity_cap: tuple[float, float] = (0.2, 1.0)
-    # Where stand-ins are rife, what is left of other evidence on a regulator with known targets.
     unsupported_vote: float = 0.3
+    # Where stand-ins are rife, what is left of other evidence on a regulator with known targets.
     own_level_weight: float = 0.1
 
     # 0/1 data: the odds of one more regulator, the target's own weight beside all other sources',
@@ -134,9 +136,9 @@ class Budget:
 
     efforts: tuple[Effort, ...] = (
         Effort(20_000, (2, 2, 2, 2, 2, 12), 160),
-        Effort(50_000, (1, 1, 1, 2, 8), 160),
-        Effort(1_500_000, (1, 1, 1, 4), 160),
-        Effort(math.inf, (1, 1, 1, 4), 48),
+        Effort(50_000, (1, 1, 1, 2, 6), 160),
+        Effort(1_500_000, (1, 1, 1, 3), 160),
+        Effort(math.inf, (1, 1, 1, 3), 48),
     )
     fewest_candidates: int = 8
     sweeps: int = 15

@@ -37,9 +37,6 @@ def test_pairs_without_evidence_of_direction_are_reported_once_and_as_no_arrow()
     assert sorted(found["sign"]) == [-1, 1, 1]
     assert (found["lag"] == 0).all()
     assert "no direction" in network.notes[-1]
-    truth = pd.DataFrame({"source": list("ABD"), "target": list("BCE")})
-    for edges in (network, network.edges):
-        assert lagwire.evaluate(edges, truth, directed=False)["f1"] == 1
     texts = [text.get_text() for text in figures.network(network).axes[0].texts]
     assert {"vary together", "vary oppositely"} <= set(texts)
     assert "activates" not in texts
@@ -50,6 +47,17 @@ def test_a_list_of_regulators_an_input_or_a_prior_gives_the_direction():
     assert pairs(lagwire.infer(chain(), inputs=["D"]).selected) == {"DE"}
     prior = pd.DataFrame({"source": ["D"], "target": ["E"], "weight": ["forbidden"]})
     assert pairs(lagwire.infer(chain(), prior=prior).selected) == {"ED"}
+
+
+@pytest.mark.parametrize("known", ["regulators", "inputs"])
+def test_a_lone_fast_effect_is_found_among_delayed_ones(known):
+    data, truth = simulation.linear(variables=30, points=150, seed=1)
+    values = data.values.copy()
+    values[:, :2] = np.random.default_rng(0).normal(size=(150, 2)) @ [[1, 2], [0, 1]]
+    names = [data.variables[0]] if known == "inputs" else [data.variables[0], *data.variables[2:]]
+    found = lagwire.infer(data.replace(values=values), **{known: names}).selected
+    assert data.variables[0] + data.variables[1] in pairs(found[found["lag"] == 0])
+    assert len(pairs(found) & pairs(truth)) > 15
 
 
 def test_a_lead_gives_the_direction():

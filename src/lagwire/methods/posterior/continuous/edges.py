@@ -21,7 +21,6 @@ from lagwire.methods.posterior.support import Support, in_chunks, scored_links
 # The half-width of a 90% interval, in standard errors.
 _INTERVAL = 1.645
 _SURE_SIGN = 0.975
-_NEGLIGIBLE = 1e-3
 
 
 def estimate_continuous(problem: Problem) -> Estimate:
@@ -29,8 +28,9 @@ def estimate_continuous(problem: Problem) -> Estimate:
 
 
 def weigh_evidence(problem: Problem, found: Regressions) -> Estimate:
-    targets, regime = problem.knowledge.targets, Regime.learn(found)
-    fast = FastEffects.find(problem, found) if regime.fast_weight > _NEGLIGIBLE else None
+    targets = problem.knowledge.targets
+    regime = Regime.learn(found, targets)
+    fast = FastEffects.find(problem, found) if regime.needs_same_time else None
 
     def of_courses(rows: Ints) -> Evidence:
         delayed = delayed_evidence(found, rows).weighted(regime.trust)
@@ -65,9 +65,10 @@ def _with_fast(delayed: Evidence, fast: FastEffects, regime: Regime, rows: Ints)
     same_time, together, forward = fast.evidence(rows)
     # A delayed term that may be a stand-in counts as often as such terms recur, and only if its
     # source goes with the target at the same time too.
-    doubt = regime.doubt(together)
+    weight = regime.fast_weight(fast.same.knowledge.targets[rows], fast.same.sources)
+    doubt = regime.doubt(weight * together)
     suspect = delayed.weighted(doubt * regime.recurrence.rate * together)
-    either_way = same_time.weighted(regime.fast_weight) | suspect
+    either_way = same_time.weighted(weight) | suspect
     linked = replace(same_time, probability=either_way.probability)
     sound = delayed.weighted(1 - doubt)
     either = sound | linked.weighted(forward)

@@ -16,6 +16,7 @@ from lagwire.numerics.deconfounding import flattened, half_ranked
 _PROBES = 256
 _FEWEST_ROWS = 4
 _COPY = 0.9
+_NEGLIGIBLE = 1e-3
 # Where the delayed effects fail, same-time correlation is still a better guess at an order.
 _LAST_RESORT = 0.1
 
@@ -42,13 +43,22 @@ class Regime:
     fast: float
     widespread: float
     resolved: float
+    residuals: Halves | None
 
     @classmethod
-    def learn(cls, found: Regressions) -> Regime:
+    def learn(cls, found: Regressions, targets: Ints) -> Regime:
         prepared = found.prepared
         hyper, steps = prepared.settings.hyper, prepared.elapsed > 0
         recurrence = Recurrence(*found.summaries.recurrence.sum(axis=0).tolist())
-        halves = Halves.of(found.fits.residual.T[steps], prepared.first_half[steps], hyper)
+        residuals = np.zeros_like(prepared.standard)
+        # An input has no equation, so its residual is what its last value leaves.
+        before, now = (
+            prepared.standard[:-1, prepared.inputs],
+            prepared.standard[1:, prepared.inputs],
+        )
+        residuals[1:, prepared.inputs] = now - before * (before * now).mean(axis=0)
+        residuals[:, targets] = found.fits.residual.T
+        halves = Halves.of(residuals[steps], prepared.first_half[steps], hyper)
         earlier, later = prepared.timeline.pairs(2)
         probes = prepared.standard[:, :: -(-prepared.standard.shape[1] // _PROBES)]
         smoothness = 0.0
@@ -62,18 +72,29 @@ class Regime:
             float(saturation(halves.held_out if halves else 0.0, hyper.fast_residual)),
             float(saturation(halves.typical if halves else 0.0, hyper.widespread_residual)),
             float(saturation(smoothness, hyper.resolved_smoothness)),
+            halves,
         )
 
     @property
-    def fast_weight(self) -> float:
+    def least_weight(self) -> float:
+        """How far same-time evidence counts, for any pair."""
         return max(self.fast, _LAST_RESORT * (1 - self.trust) ** 2)
+
+    @property
+    def needs_same_time(self) -> bool:
+        return self.least_weight > _NEGLIGIBLE or bool(self.residuals and self.residuals.has_pairs)
+
+    def fast_weight(self, targets: Ints, sources: Ints) -> Floats:
+        """Targets x sources. A lone pair may be fast where the rest are not."""
+        is_fast = self.residuals.pairs(targets, sources) if self.residuals else False
+        return np.asarray(np.maximum(self.least_weight, is_fast))
 
     def doubt(self, together: Floats) -> Floats:
         """The probability that a delayed term stands in for a fast effect or a hidden cause.
 
-        `together` is the probability that its two variables are linked at the same time.
+        `together` is the probability that a fast effect links its two variables.
         """
-        return np.asarray(np.maximum(self.widespread, self.fast * together) * (1 - self.resolved))
+        return np.asarray(np.maximum(self.widespread, together) * (1 - self.resolved))
 
 
 @dataclass(frozen=True)
@@ -90,19 +111,30 @@ class Halves:
         The standard error of a correlation from all the rows.
     recurrence
         Of those strongest, how many have their sign in the other half, by two standard errors.
+    has_pairs
+        Whether any pair passes the `bar` in both halves.
     """
 
     held_out: float
     typical: float
     error: float
     recurrence: Recurrence
+    flat: list[Singles]
+    bar: float
+    has_pairs: bool
+
+    def pairs(self, variables: Ints, others: Ints) -> Flags:
+        """Which pairs pass the `bar` in both halves."""
+        one, other = (each[:, variables].T @ each[:, others] for each in self.flat)
+        return _passes(one, other, self.bar)
 
     @classmethod
     def of(cls, values: Singles, first: Flags, hyper: Hyperparameters) -> Halves | None:
         variables = values.shape[1]
-        if min(first.sum(), (~first).sum()) < _FEWEST_ROWS or variables < 2:
+        if min(first.sum(), (~first).sum()) < _FEWEST_ROWS or values.any(axis=0).sum() < 2:
             return None
-        probes = np.arange(0, variables, -(-variables // _PROBES))
+        varying = np.flatnonzero(values.any(axis=0))
+        probes = varying[:: -(-variables // _PROBES)]
         flat = [flattened(values[rows], hyper.spectrum_cap) for rows in (first, ~first)]
         both = np.array([each[:, probes].T @ each for each in flat])
         both[:, np.arange(len(probes)), probes] = 0
@@ -120,7 +152,13 @@ class Halves:
         by_chance = again.size * np.mean(np.abs(both) > clear) / 2
         recurrence = Recurrence(again.size, int((again > clear).sum()), float(by_chance))
         held_out = float(again.mean() - again.std() / np.sqrt(count / 2))
-        return cls(held_out, typical, float(error), recurrence)
+        bar = max(hyper.lone_pair[0], hyper.lone_pair[1] * float(np.sqrt(2) * error))
+        has_pairs = bool(_passes(both[0], both[1], bar).any())
+        return cls(held_out, typical, float(error), recurrence, flat, bar, has_pairs)
+
+
+def _passes(one: Singles, other: Singles, bar: float) -> Flags:
+    return np.asarray((np.minimum(one, other) > bar) | (np.maximum(one, other) < -bar))
 
 
 def _again(both: Singles, places: Ints) -> Singles:
