@@ -38,6 +38,8 @@ from .methods.information.pcacmi import pcacmi as pcacmi
 from .methods.information.tdaracne import tdaracne as tdaracne
 from .methods.posterior import posterior as posterior
 from .methods.stability import stability as stability
+from .prediction import next_experiments as next_experiments
+from .prediction import predict as predict
 from .preparation import prepare as prepare
 from .reading import read as read
 

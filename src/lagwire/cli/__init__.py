@@ -19,6 +19,7 @@ COMMANDS = {
     "evaluate": "Score edges against a reference network.",
     "export": "Write a saved result in other formats.",
     "plot": "Draw a figure of a saved result.",
+    "predict": "Predict what a knock-out or another perturbation would do.",
     "attractors": "Find where a Boolean model settles, and what knock-outs change.",
     "simulate": "Write simulated data and the network behind them.",
     "benchmark": "Repeat the papers' experiments, or rank all methods.",

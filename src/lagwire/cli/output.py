@@ -41,7 +41,7 @@ def check_outputs(
 
 def write_outputs(network: Network, outputs: Sequence[Path]) -> None:
     """Save each output, first fitting rules if one needs them and the method gave none."""
-    if network.model is None and any(output_format(path).needs_rules for path in outputs):
+    if any(output_format(path).needs_rules for path in outputs) and network.model is None:
         say(f"{network.provenance.method} gives no rules, so AND/OR rules are fitted to its edges.")
         network = lagwire.fit_rules(network)
     for path in outputs:

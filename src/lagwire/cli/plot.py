@@ -20,6 +20,7 @@ KINDS = {
     "surface": "information_surface",
     "heatmap": "information_heatmap",
     "series": "series",
+    "courses": "predicted_courses",
     "states": "predicted_states",
     "attractors": "attractors",
     "reference": "against_reference",
@@ -37,6 +38,8 @@ def command(
     variable: str | None = None,
     variables: str | None = None,
     most_variables: int | None = None,
+    course: str | None = None,
+    knock_out: str | None = None,
 ) -> None:
     """Draw a figure of a saved result.
 
@@ -53,9 +56,13 @@ def command(
     variable
         For surface and heatmap: whose information to draw. By default, the best edge's source.
     variables
-        For series and states: names with commas between them, or a file with one a line.
+        For series, courses and states: names with commas between them, or a file with one a line.
     most_variables
         For network, map and reference: how many variables to draw at most. By default, 120.
+    course
+        For courses: the series to predict from its start. By default, the first.
+    knock_out
+        For courses: also draw the course with these variables knocked out.
     """
     for path in output:
         figures.style.check_name(path)
@@ -65,6 +72,8 @@ def command(
         "variable": variable,
         "variables": variables,
         "most_variables": most_variables,
+        "course": course,
+        "knock_out": knock_out,
     }
     options = {name: value for name, value in options.items() if value is not None}
     draw: Any = _curves if kind == "precision-recall" else getattr(figures, KINDS[kind])
@@ -82,10 +91,10 @@ def command(
             from lagwire.evaluation import read_reference
 
             options["reference"] = read_reference(reference)
-        if variables is not None:
+        for name in options.keys() & {"variables", "knock_out"}:
             from lagwire.reading import read_names
 
-            options["variables"] = read_names(variables)
+            options[name] = read_names(options[name])
         figure = draw(lagwire.load(results[0]), **options)
     for path in output:
         figures.save(figure, path)

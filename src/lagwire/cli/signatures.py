@@ -2,7 +2,7 @@
 
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import Annotated, Any, get_origin
 
 import docstring_parser
@@ -17,9 +17,13 @@ from lagwire.options import Names, alternatives
 class Options:
     """The keyword-only parameters of a function, with the help from its docstring."""
 
-    def __init__(self, function: Callable[..., Any], title: str) -> None:
+    def __init__(
+        self, function: Callable[..., Any], title: str, without: Collection[str] = ()
+    ) -> None:
         parameters = inspect.signature(function, eval_str=True).parameters.values()
-        self._keywords = {p.name: p for p in parameters if p.kind is p.KEYWORD_ONLY}
+        self._keywords = {
+            p.name: p for p in parameters if p.kind is p.KEYWORD_ONLY and p.name not in without
+        }
         described = docstring_parser.parse(inspect.getdoc(function) or "").params
         self._help = {parameter.arg_name: parameter.description for parameter in described}
         self._group = Group.create_ordered(title)

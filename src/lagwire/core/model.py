@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
 from typing import Any
@@ -16,12 +16,24 @@ from lagwire.arrays import Flags, Floats
 from lagwire.core.rules import Rule, evaluate, signs, text
 from lagwire.errors import InputError, listing, unknown
 
+NO_REGULATOR = "no regulator found"
+
 
 @dataclass(frozen=True, repr=False)
 class BooleanModel:
-    """Rules that give each variable's next value. Their order is the order of the variables."""
+    """Rules that give each variable's next value. Their order is the order of the variables.
+
+    Attributes
+    ----------
+    placeholders
+        The variables that keep their value only for want of a regulator, each with its usual state.
+    notes
+        What whoever builds on the rules should know.
+    """
 
     rules: Mapping[str, Rule]
+    placeholders: Mapping[str, bool] = field(default_factory=dict, compare=False)
+    notes: tuple[str, ...] = field(default=(), compare=False)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rules", MappingProxyType(dict(self.rules)))
@@ -67,10 +79,15 @@ class BooleanModel:
         """The model with some variables held off (knocked out) or on (over-expressed)."""
         for name in values.keys() - self.rules.keys():
             raise unknown("variable", name, self.variables)
-        return BooleanModel({**self.rules, **{name: bool(on) for name, on in values.items()}})
+        rules = {**self.rules, **{name: bool(on) for name, on in values.items()}}
+        left = {name: on for name, on in self.placeholders.items() if name not in values}
+        return BooleanModel(rules, left, self.notes)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return BooleanModel, (dict(self.rules),)
+        return BooleanModel, (dict(self.rules), self.placeholders, self.notes)
 
     def __repr__(self) -> str:
-        return "\n".join(f"{name} = {text(rule)}" for name, rule in self.rules.items())
+        return "\n".join(
+            f"{name}: {NO_REGULATOR}" if name in self.placeholders else f"{name} = {text(rule)}"
+            for name, rule in self.rules.items()
+        )

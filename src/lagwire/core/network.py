@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import networkx as nx
 
 EDGE_COLUMNS = ("source", "target", "score", "selected", "sign", "lag")
+_ABOUT_RULES = ("thresholds", "rules", "dynamics_accuracy")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,22 @@ class Provenance:
 
 class Details(dict[str, Any]):
     """A method's own results by name. The properties are those that other modules rely on."""
+
+    # Adds what is known about the rules, where those are still to be fitted.
+    complete: Callable[[], object] | None = None
+
+    def __contains__(self, name: object) -> bool:
+        if self.complete and name in _ABOUT_RULES:
+            self.complete()
+        return super().__contains__(name)
+
+    def __missing__(self, name: str) -> Any:
+        if name not in self:
+            raise KeyError(name)
+        return self[name]
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return self[name] if name in self else default  # noqa: SIM401
 
     @property
     def thresholds(self) -> dict[str, float]:
@@ -66,6 +83,21 @@ class Details(dict[str, Any]):
         return bool(self.get("rules_fitted_afterwards"))
 
 
+@dataclass(frozen=True)
+class Deferred:
+    """Stands for rules that the method will fit when something asks for them."""
+
+
+class _Rules:
+    """The field `Network.model`, which fits deferred rules as it is read."""
+
+    def __get__(self, network: Network | None, _: object = None) -> BooleanModel | None:
+        return None if network is None else network._rules()
+
+    def __set__(self, network: Network, model: BooleanModel | Deferred | None) -> None:
+        vars(network)["model"] = model
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Network:
     """Who drives whom.
@@ -80,7 +112,8 @@ class Network:
     provenance
         The method, its options, the seed and lagwire's version.
     model
-        The Boolean rules, where there are any.
+        The Boolean rules, where there are any. On continuous data, `posterior` fits them on
+        first use.
     details
         The method's own results. Bulky ones come from `derive`.
     notes
@@ -94,7 +127,7 @@ class Network:
     edges: pd.DataFrame
     data: TimeSeries
     provenance: Provenance
-    model: BooleanModel | None = None
+    model: _Rules = _Rules()
     details: Details = field(default_factory=Details)
     notes: tuple[str, ...] = ()
     directed: bool = True
@@ -104,6 +137,24 @@ class Network:
         if not isinstance(self.details, Mapping):
             raise InputError(f"A {type(self.details).__name__} stands in place of the details.")
         object.__setattr__(self, "details", Details(self.details))
+        if isinstance(vars(self)["model"], Deferred):
+            self.details.complete = self._rules
+
+    def _rules(self) -> BooleanModel | None:
+        if isinstance(vars(self)["model"], Deferred):
+            model, about = self.derive("rules")
+            self.details.update(about)
+            vars(self)["model"], self.details.complete = model, None
+        return cast("BooleanModel | None", vars(self)["model"])
+
+    @property
+    def has_rules(self) -> bool:
+        """Whether there are Boolean rules already. Unlike `model`, this fits none."""
+        return isinstance(vars(self)["model"], BooleanModel)
+
+    def with_changes(self, **changes: Any) -> Network:
+        """A copy with other fields. Unlike `dataclasses.replace`, it leaves rules deferred."""
+        return Network(**vars(self) | changes)
 
     @property
     def variables(self) -> tuple[str, ...]:

@@ -90,10 +90,12 @@ def knockout_screen(
     effects = list(_effects(study, study.model, trials))
     table = pd.DataFrame(effects, columns=list(_Effect._fields))
     drawn = list(study.over_draws(lambda other: list(_effects(study, other, trials))))
-    notes = list(study.notes_on_draws(len(drawn)))
+    notes = [*study.model.notes, *study.notes_on_draws(len(drawn))]
     if drawn:
         rows = [_support(effect, others) for effect, *others in zip(effects, *drawn, strict=True)]
         table[["support", "support_by_variable"]] = pd.DataFrame(rows, columns=range(2))
+        if study.placeholders:  # Rules that lack regulators cannot support "no effect".
+            table.loc[[not (each.rises or each.falls) for each in effects], "support"] = np.nan
     if len(effects) < len(trials):
         notes.append(
             f"Partial result: {len(effects):,} of {len(trials):,} rows were done within "
@@ -113,7 +115,7 @@ def _effects(
 ) -> Iterator[_Effect]:
     """The effect of each trial, until the time is up."""
     wild = study.search(model)
-    usual = _activity(wild)
+    usual = activity(wild)
     for name, level in trials:
         mutant = study.search(model.fix({name: level == "on"}))
         if not study.limits.seconds_left:
@@ -122,7 +124,7 @@ def _effects(
         column = model.variables.index(name)
         before, after = _basins(wild, column), _basins(mutant, column)
         moved = sum(abs(before.get(key, 0) - after.get(key, 0)) for key in before | after) / 2
-        change = (_activity(mutant) - usual).round(9)
+        change = (activity(mutant) - usual).round(9)
         change[column] = 0
         yield _Effect(
             variable=name,
@@ -149,7 +151,7 @@ def _basins(result: Attractors, ignored: int) -> dict[Hashable, float]:
     return basins
 
 
-def _activity(result: Attractors) -> Floats:
+def activity(result: Attractors) -> Floats:
     """Each variable's long-run share of time on. Without basins, attractors count alike."""
     weights = np.nan_to_num([attractor.basin for attractor in result], nan=1)
     if not weights.any():

@@ -52,7 +52,9 @@ class Study:
     ) -> None:
         self.source = source
         self.held = held_values(knock_out, overexpress)
-        self.model = model_of(source).fix(self.held)
+        # A variable that keeps its value for want of a regulator would double the attractors.
+        self.placeholders = model_of(source).placeholders
+        self.model = model_of(source).fix({**self.placeholders, **self.held})
         self.update = checked("update", update, Update)
         self.seed = checked("seed", seed, Whole)
         self.draws = _DRAWS * can_draw(source) if draws is None else checked("draws", draws, Whole)
@@ -97,6 +99,7 @@ class Study:
         known: dict[Hashable, T] = {}
         for drawn in self.source.derive("models", count=self.draws, seed=self.seed):
             rules = {name: self.held.get(name, drawn.rules[name]) for name in self.model.variables}
+            rules |= {name: on for name, on in self.placeholders.items() if rules[name] == name}
             if (key := tuple(rules.values())) not in known:
                 known[key] = analyse(BooleanModel(rules))
                 if not self.limits.seconds_left:

@@ -10,7 +10,7 @@ import numpy as np
 from lagwire.arrays import Flags, Ints
 from lagwire.core.fit import ContinuousModel
 from lagwire.core.model import BooleanModel
-from lagwire.core.network import Details, Network, Provenance
+from lagwire.core.network import Deferred, Details, Network, Provenance
 from lagwire.core.series import TimeSeries
 from lagwire.engine import budget
 from lagwire.engine.links import Links, edge_table
@@ -157,7 +157,7 @@ class Job:
         self,
         links: Iterable[Links],
         *,
-        model: BooleanModel | None = None,
+        model: BooleanModel | Deferred | None = None,
         fit: ContinuousModel | None = None,
         details: Mapping[str, Any] | None = None,
         directed: bool | None = None,
@@ -170,7 +170,7 @@ class Job:
         if not edges["selected"].any():
             reason = why_empty if len(self.targets) > 1 else "fewer than two variables vary"
             self.note(f"No edge is selected: {reason}.")
-        if model is not None:
+        if isinstance(model, BooleanModel):
             model = BooleanModel({name: model.rules[name] for name in self.original.variables})
         return Network(
             edges=edges,

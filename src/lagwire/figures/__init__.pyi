@@ -2,6 +2,7 @@ from . import notebook as notebook
 from . import style as style
 from .basins import attractors as attractors
 from .comparison import against_reference as against_reference
+from .courses import predicted_courses as predicted_courses
 from .curves import precision_recall as precision_recall
 from .distances import distance_map as distance_map
 from .lags import information_heatmap as information_heatmap

@@ -14,7 +14,7 @@ import pandas as pd
 from lagwire.core.design import Design, Perturbation
 from lagwire.core.fit import Basis, BasisScaling, ContinuousModel, Terms
 from lagwire.core.model import BooleanModel
-from lagwire.core.network import EDGE_COLUMNS, Network, Provenance, designed
+from lagwire.core.network import EDGE_COLUMNS, Deferred, Network, Provenance, designed
 from lagwire.core.rules import And, Not, Or
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError
@@ -27,7 +27,7 @@ _RECORDS: dict[str, Any] = {
     kind.__name__: kind
     for kinds in (
         (Network, Provenance, TimeSeries, Design, Perturbation),
-        (BooleanModel, Not, And, Or),
+        (BooleanModel, Deferred, Not, And, Or),
         (ContinuousModel, Basis, BasisScaling, Terms),
     )
     for kind in kinds
@@ -75,7 +75,8 @@ def _checked(network: Any) -> Network:
         raise ValueError("a column of the edge table has the wrong type")
     if not all(edges[end].isin(network.variables).all() for end in EDGE_COLUMNS[:2]):
         raise ValueError("an edge names a variable that the data lack")
-    if network.model is not None and set(network.model.variables) != set(network.variables):
+    model = vars(network)["model"]
+    if not isinstance(model, Deferred | None) and set(model.variables) != set(network.variables):
         raise ValueError("the rules and the data have different variables")
     if network.fit is not None and set(network.fit.variables) != set(network.variables):
         raise ValueError("the fitted model and the data have different variables")
@@ -127,7 +128,7 @@ def _encode(value: Any) -> Any:
             return {"$": "table", **axes, "columns": [_column(cells) for _, cells in value.items()]}
     if type(value) not in _RECORDS.values():
         raise TypeError(f"A result cannot hold a {type(value).__name__}.")
-    parts = {field.name: _encode(getattr(value, field.name)) for field in fields(value)}
+    parts = {field.name: _encode(vars(value)[field.name]) for field in fields(value)}
     if parts.get("display_names") == {}:
         del parts["display_names"]  # Such a result is as it was before there were any.
     return {"$": type(value).__name__, **parts}

@@ -73,8 +73,7 @@ def stability(
         with budget.counted_as(0 if number else resamples):
             rerun = _rerun(part, replace(provenance, seed=int(seed)), runner, force or number > 0)
         times_selected += pairs.isin(pd.MultiIndex.from_frame(rerun.selected[["source", "target"]]))
-    return replace(
-        network,
+    return network.with_changes(
         edges=network.edges.assign(stability=times_selected / resamples),
         details=Details(
             network.details, stability={"resamples": resamples, "share": share, "by": by}

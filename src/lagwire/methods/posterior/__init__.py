@@ -4,7 +4,7 @@ from typing import Annotated
 
 import pandas as pd
 
-from lagwire.core.network import Network
+from lagwire.core.network import Deferred, Network
 from lagwire.engine.job import Job
 from lagwire.engine.method import Method, Record, method
 from lagwire.errors import InputError, counted
@@ -30,7 +30,7 @@ RECORD = Record(
     gives_probabilities=True,
     uses_knockouts=True,
     counts_steps=lambda options: False,
-    derived={"models": rules.draw_models, "course": fitted_course},
+    derived={"models": rules.draw_models, "rules": rules.fit_later, "course": fitted_course},
 )
 
 
@@ -80,7 +80,7 @@ def _infer(job: Job, settings: Settings, prior: pd.DataFrame | None) -> Network:
         groups = find_groups(job.data, problem.collinear, found.edges)
     why_empty = give_verdict(job, groups)
     why_empty = found.why_empty or why_empty
-    model, about_rules = rules.fit(problem, found.edges)
+    model, about_rules = rules.fit(problem, found.edges) if job.data.is_binary else (Deferred(), {})
     details = {**found.details, "groups": groups, **about_rules}
     return job.network(
         found.edges, model=model, fit=found.fit, details=details, why_empty=why_empty

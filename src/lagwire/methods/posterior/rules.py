@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.random import Generator
 
 from lagwire.arrays import Flags, Ints
-from lagwire.core.model import BooleanModel
+from lagwire.core.model import NO_REGULATOR, BooleanModel
 from lagwire.core.network import Details, Network
 from lagwire.core.rules import Rule, text
 from lagwire.engine.job import Job
@@ -94,6 +94,43 @@ def fit(problem: Problem, edges: list[Links]) -> tuple[BooleanModel, Details]:
     )
 
 
+def fit_later(job: Job, network: Network) -> tuple[BooleanModel, Details]:
+    """The same from a finished result on continuous data, with the data's verdict on the rules."""
+    problem, known = _problem(job), len(job.notes)
+    table = network.edges[network.edges["score"] > _WORTH_A_LOOK]
+    edges = {end: job.data.columns(table[end]) for end in ("source", "target")}
+    edges |= {name: table[name].to_numpy() for name in ("score", "selected", "sign", "lag")}
+    model, details = fit(problem, [edges])
+    states, rules = problem.states, details["rules"]
+    usual = 2 * states.on.sum(axis=1) > states.seen.sum(axis=1)
+    placeholders = {
+        name: bool(on)
+        for name, on in zip(job.data.variables, usual, strict=True)
+        if model.rules[name] == name and name not in job.data.design.inputs
+    }
+    rules.loc[rules["target"].isin(placeholders), "rule"] = NO_REGULATOR
+    held_out, unchanged = rules[["held_out_accuracy", "unchanged_accuracy"]].mean()
+    notes = [note for note in network.notes if note.startswith("No edge is selected")]
+    notes.append(
+        f"On/off rules are coarse for continuous data. These predict {held_out:.0%} of held-out "
+        f'steps, against {unchanged:.0%} for "nothing changes". `lagwire predict` gives levels.'
+    )
+    if placeholders:
+        notes.append(
+            f"There is {NO_REGULATOR} for {listing(placeholders)}. Attractors take each at its "
+            "usual state, and what would move it is unknown."
+        )
+    return BooleanModel(model.rules, placeholders, (*notes, *job.notes[known:])), details
+
+
+def _problem(job: Job) -> Problem:
+    options = job.provenance.options
+    settings = Settings(
+        max_lag=options.get("max_lag"), max_regulators=options.get("max_regulators")
+    )
+    return Problem(job, gather(job, options.get("prior")), settings)
+
+
 def _right(counts: Ints, predictions: Flags) -> Ints:
     """How many steps are predicted. `predictions` ends with the axes pattern and previous value."""
     right: Ints = np.where(predictions, counts[..., 1], counts[..., 0]).sum(axis=(-2, -1))
@@ -162,11 +199,7 @@ def draw_models(
     """Models drawn from the posterior: the regulators, and the rules on all input patterns."""
     generator = np.random.default_rng(checked("seed", seed, Whole))
     count = checked("count", count, Count)
-    options = network.provenance.options
-    settings = Settings(
-        max_lag=options.get("max_lag"), max_regulators=options.get("max_regulators")
-    )
-    problem = Problem(job, gather(job, options.get("prior")), settings)
+    problem = _problem(job)
     states = problem.states
     resting = _resting_rules(job, states)
     drawn: Iterable[dict[int, Rule]]

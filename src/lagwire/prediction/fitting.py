@@ -1,0 +1,149 @@
+"""From the edge table to draws of the equations."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from lagwire import methods
+from lagwire.arrays import Flags, Floats, Ints
+from lagwire.core.network import Network
+from lagwire.engine.runner import Runner, available_cores
+from lagwire.prediction.equations import Equations
+from lagwire.prediction.observed import Holds, Observed, timing
+from lagwire.prediction.sampler import ADDITIVE, MEMORIES, Prior, Sample, sample
+
+_LEAST_CHANCE, _MOST_REGULATORS = 0.02, 10
+# Large results get fewer draws, to keep draws x rows x (variables + edges) under this.
+_WORK, _DRAWS, _HELD_OUT_DRAWS = 10**7, (20, 100), 8
+_FARTHEST = 5.0
+PRIOR = Prior()
+SWEEPS = 2
+
+
+def edge_chances(network: Network) -> Floats:
+    """Each edge's probability. Where scores are no probabilities, the selected edges are certain."""
+    method = network.provenance.method
+    has_chances = method in methods.NAMES and methods.get(method).record.gives_probabilities
+    return network.edges["score" if has_chances else "selected"].to_numpy(float)
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """The edges that are likely enough to be drawn, sorted by target. Lags are in steps."""
+
+    source: Ints
+    target: Ints
+    chance: Floats
+    sign: Ints
+    lag: Ints
+
+    @classmethod
+    def of(cls, network: Network) -> Wiring:
+        data, chances = network.data, edge_chances(network)
+        edges = network.edges.assign(chance=chances)[chances >= _LEAST_CHANCE]
+        edges = edges[edges["source"] != edges["target"]].groupby("target").head(_MOST_REGULATORS)
+        source, target = (data.columns(edges[end]) for end in ("source", "target"))
+        lag = np.rint(np.nan_to_num(edges["lag"].to_numpy()) / data.step).astype(np.int64).clip(0)
+        order = np.argsort(target, kind="stable")
+        parts = source, target, edges["chance"].to_numpy(), edges["sign"].to_numpy(), lag
+        return cls(*(part[order] for part in parts))
+
+    @property
+    def longest(self) -> int:
+        return int(self.lag.max(initial=0)) + 1
+
+    def downstream(self, starts: Flags) -> Ints:
+        """The variables that the flagged ones may reach, and those themselves."""
+        found = starts.copy()
+        while len(new := self.target[found[self.source] & ~found[self.target]]):
+            found[new] = True
+        return np.flatnonzero(found)
+
+    def drawn(self, draws: int, offsets: Floats) -> Flags:
+        """Draws x edges, by systematic sampling, so that rivals for one place take turns."""
+        ends = pd.Series(self.chance).groupby(self.target).cumsum().to_numpy()
+        ends = ends + np.arange(draws)[:, None] / draws + offsets[self.target]
+        return np.asarray(np.floor(ends) > np.floor(ends - self.chance))
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """A result, ready to have equations fitted to its edges."""
+
+    network: Network
+    seed: int
+
+    @cached_property
+    def observed(self) -> Observed:
+        return Observed.of(self.network)
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        return Wiring.of(self.network)
+
+    @cached_property
+    def reach(self) -> Floats:
+        """For each source, the mean chance of its edges."""
+        chances = pd.Series(edge_chances(self.network)).groupby(self.network.edges["source"].array)
+        variables = list(self.network.variables)
+        return chances.sum().reindex(variables, fill_value=0).to_numpy() / len(variables)
+
+    @cached_property
+    def blindness(self) -> float:
+        """Near 1 if hardly any variable has a known regulator, and near 0 once half have."""
+        wiring, data = self.wiring, self.observed.data
+        found = np.unique(wiring.target[wiring.chance > 0.5])
+        return float((1 - len(found) / max(np.sum(~data.is_input & ~data.constant), 1)) ** 6)
+
+    def held_levels(self, holds: Holds) -> Floats:
+        """A level for each variable, NaN if it is free."""
+        levels = np.full(len(self.observed.baseline), np.nan)
+        for column, level in holds:
+            levels[column] = level
+        return levels
+
+    def limits(self, holds: Holds = ()) -> Floats:
+        """The lowest and highest levels of a run. One that reaches far out has run away."""
+        far = _FARTHEST * max([1.0, *(abs(level) for _, level in holds)])
+        lowest = np.where(self.observed.scale.is_amount, 0, -far)
+        return np.array([lowest, np.full(len(lowest), far)])
+
+    def equations(self, targets: Ints, *, without: Flags | None = None) -> Equations:
+        """Fit the `targets`, `without` some rows. All other variables rest at their baseline."""
+        observed, wiring = self.observed, self.wiring
+        generator, variables = np.random.default_rng(self.seed), len(observed.baseline)
+        affordable = _WORK // (len(observed.levels) * (variables + int(wiring.chance.sum())))
+        draws = int(np.clip(affordable, *_DRAWS)) if without is None else _HELD_OUT_DRAWS
+        by_edge, by_variable = (draws, len(wiring.source)), np.ones((draws, variables))
+        kinds = float, float, np.int64, float, np.int64, np.int64
+        model = Equations(
+            np.searchsorted(wiring.target, np.arange(variables + 1)),
+            wiring.source,
+            *(np.zeros(by_edge, kind) for kind in kinds),  # type: ignore[arg-type]
+            *(by_variable * value for value in (observed.baseline, ADDITIVE, 0.5)),
+        )
+        elapsed, back = timing(observed.data, observed.data.step, wiring.longest)
+        scored = observed.scored if without is None else observed.scored & ~without[:, None]
+        data = Sample(
+            observed.levels,
+            observed.given,
+            scored,
+            observed.baseline,
+            observed.scale.is_amount,
+            MEMORIES[:, None] ** elapsed,
+            back,
+        )
+        drawn = wiring.drawn(draws, generator.random(variables))
+        seeds = generator.integers(2**32, size=variables)
+
+        def task(_: None, chunk: Ints) -> None:
+            sample(data, model, chunk, drawn, wiring.sign, wiring.lag, PRIOR, SWEEPS, seeds)
+
+        targets = targets[scored.any(axis=0)[targets] & ~observed.data.constant[targets]]
+        chunks = np.array_split(targets, len(targets) // 16 + 1)
+        Runner(available_cores()).map(task, None, chunks, "predict")
+        return model

@@ -1,0 +1,105 @@
+"""Where the levels settle after a perturbation, and how far off that may be."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from lagwire.arrays import Floats
+from lagwire.prediction.equations import Equations, settle
+from lagwire.prediction.fitting import Fitted
+from lagwire.prediction.observed import Holds
+
+_STEPS = 48
+# Slower variables are hurried. That leaves steady states where they are.
+_MOST_MEMORY = 0.6
+SAMPLES = 200
+
+
+class Doubt(NamedTuple):
+    """How the truth may differ from the equations."""
+
+    # The standard deviation of a change, as a share of it.
+    size: float = 0.25
+    # The hazard of an unseen path, per unit of a source's change and of its mean edge score.
+    missed: float = 0.5
+    # That hazard for any perturbation, if no variable has a known regulator.
+    blind: float = 1.5
+    # A measured outcome overrides the equations beyond this many squared standard errors.
+    surprise: float = 3.0
+
+
+DOUBT = Doubt()
+
+
+class Outcome(NamedTuple):
+    """The expected levels, samples of them on the first axis, and the share of runaway draws."""
+
+    baseline: Floats
+    expected: Floats
+    samples: Floats
+    changes: Floats
+    ran_away: float
+
+
+@dataclass(frozen=True)
+class LongRun:
+    fitted: Fitted
+    model: Equations
+
+    @cached_property
+    def _anchored(self) -> Equations:
+        """Effects are counted from the baseline, which is measured better than it is fitted."""
+        level = np.tile(self.fitted.observed.baseline, (len(self.model.level), 1))
+        return self.model._replace(level=level, memory=self.model.memory.clip(0.2, _MOST_MEMORY))
+
+    @cached_property
+    def _chance(self) -> tuple[Floats, Floats]:
+        """Normal and uniform numbers, shared by all perturbations so that they compare alike."""
+        generator = np.random.default_rng(self.fitted.seed)
+        shape = SAMPLES, len(self.fitted.observed.baseline)
+        return generator.standard_normal((3, *shape)), generator.random((2, *shape))
+
+    def _change(self, holds: Holds) -> Floats:
+        observed, values = self.fitted.observed, self.fitted.held_levels(holds)
+        lags = np.arange(self.fitted.wiring.longest + 1)
+        back = (np.arange(_STEPS)[:, None] - lags).clip(0)
+        start = (observed.baseline + observed.levels[~observed.data.is_steady][-1]) / 2
+        change = settle(self._anchored, values, start, back, self.fitted.limits(holds))
+        return np.where(np.isnan(values), change, values - observed.baseline)
+
+    def outcome(self, holds: Holds) -> Outcome:
+        observed, (normal, uniform) = self.fitted.observed, self._chance
+        baseline, change = observed.baseline, self._change(holds)
+        is_lost = np.isnan(change)
+        change[is_lost] = 0
+        draw = np.arange(SAMPLES) % len(change)
+        # What the equations alone answer for, and what was measured.
+        unseen, seen, variance = change.copy(), np.zeros(len(baseline)), np.zeros(len(baseline))
+        parts = [holds] if holds in observed.experiments else [(hold,) for hold in holds]
+        known = [part for part in parts if part in observed.experiments]
+        for part in known:
+            rows = observed.experiments[part]
+            own = change if part == holds else np.nan_to_num(self._change(part))
+            measured = observed.levels[rows].mean(axis=0) - baseline
+            noise = observed.scatter**2 / np.sqrt(len(rows))
+            spread = own.var(axis=0) + np.square(DOUBT.size * own).mean(axis=0)
+            surprise = (measured - own.mean(axis=0)) ** 2 / noise
+            gain = np.maximum(spread / (spread + noise), 1 - DOUBT.surprise / (surprise + 1e-12))
+            gain *= observed.scored[rows].any(axis=0) | observed.data.held[rows[0]]
+            unseen, seen = unseen - gain * own, seen + gain * measured
+            variance += gain**2 * noise
+        hazard = DOUBT.missed * np.abs(unseen).mean(axis=0) @ self.fitted.reach
+        hazard += DOUBT.blind * self.fitted.blindness * (1 - len(known) / len(parts))
+        missed = np.where(is_lost, 1, -np.expm1(-hazard)) * ~observed.data.is_input
+        # Through an unseen path, or in a draw that ran away, a level may end anywhere.
+        lowest, highest = observed.extremes
+        lowest = np.where(observed.scale.is_amount & ~observed.data.constant, 0, lowest)
+        usual = baseline + seen + unseen
+        expected = (usual + missed * ((lowest + highest) / 2 - usual)).mean(axis=0)
+        error = DOUBT.size * unseen[draw] * normal[0] + np.sqrt(variance) * normal[1]
+        anywhere = lowest + (highest - lowest) * uniform[1]
+        changes = np.where(uniform[0] < missed[draw], anywhere, usual[draw] + error) - baseline
+        samples = baseline + changes + observed.baseline_error * normal[2]
+        return Outcome(baseline, expected, samples, changes, float(is_lost.any(axis=1).mean()))
