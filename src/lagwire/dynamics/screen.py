@@ -90,7 +90,7 @@ def knockout_screen(
     effects = list(_effects(study, study.model, trials))
     table = pd.DataFrame(effects, columns=list(_Effect._fields))
     drawn = list(study.over_draws(lambda other: list(_effects(study, other, trials))))
-    notes = [*study.model.notes, *study.notes_on_draws(len(drawn))]
+    notes = [*study.notes, *study.notes_on_draws(len(drawn))]
     if drawn:
         rows = [_support(effect, others) for effect, *others in zip(effects, *drawn, strict=True)]
         table[["support", "support_by_variable"]] = pd.DataFrame(rows, columns=range(2))

@@ -67,7 +67,7 @@ def attractors(
         seed=seed,
     )
     result = study.search(study.model, share=0.5 if study.draws else 1)
-    result = replace(result, notes=(*study.model.notes, *result.notes))
+    result = replace(result, notes=(*study.notes, *result.notes))
     return _with_support(result, study) if study.draws else result
 
 

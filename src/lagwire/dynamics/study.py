@@ -8,12 +8,12 @@ from dataclasses import replace
 from typing import TypeVar
 
 from lagwire import methods
-from lagwire.core.model import BooleanModel
+from lagwire.core.model import NO_REGULATOR, BooleanModel
 from lagwire.core.network import Network, model_of
 from lagwire.dynamics.found import Attractors
 from lagwire.dynamics.limits import MOST_VALUES, GiB, Limits, Seconds, most_states
 from lagwire.dynamics.trajectories import Update, held_values
-from lagwire.errors import InputError
+from lagwire.errors import InputError, listing
 from lagwire.memory import free_memory
 from lagwire.options import Count, Names, Whole, checked
 
@@ -55,6 +55,10 @@ class Study:
         # A variable that keeps its value for want of a regulator would double the attractors.
         self.placeholders = model_of(source).placeholders
         self.model = model_of(source).fix({**self.placeholders, **self.held})
+        self.notes = self.model.notes + bool(self.placeholders) * (
+            f"There is {NO_REGULATOR} for {listing(self.placeholders)}. Each is taken at its usual "
+            "state, and what would move it is unknown.",
+        )
         self.update = checked("update", update, Update)
         self.seed = checked("seed", seed, Whole)
         self.draws = _DRAWS * can_draw(source) if draws is None else checked("draws", draws, Whole)

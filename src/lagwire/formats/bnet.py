@@ -4,9 +4,10 @@ import json
 import logging
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 
-from lagwire.core.model import BooleanModel
+from lagwire.core.model import NO_REGULATOR, BooleanModel
 from lagwire.core.rules import And, Not, Or, Rule, signs, text
 from lagwire.errors import InputError, listing
 from lagwire.formats.identifiers import identifiers
@@ -16,6 +17,7 @@ from lagwire.reading import read_text
 
 _HEADER = re.compile(r"(?i)targets?\s*,\s*(factor|function)s?(\s*,\s*probabilities)?")
 _ORIGINAL_NAME = re.compile(r'#\s*name:\s*(\w+)\s*=\s*(".*")')
+_PLACEHOLDER = re.compile(rf"# (\w+): {NO_REGULATOR}, usually (on|off)")
 # BooleanNet writes `A *= B and not C`, perhaps after a rank, and starting states as `A = True`.
 _UPDATE = re.compile(r"(?:\d+\s*:\s*)?([^\s,*=]+)\s*\*\s*=(.*)")
 _START = re.compile(r"(?i)([^\s,=]+\s*=\s*)+(true|false|random|[01]|\([\d.,\s]+\))")
@@ -29,7 +31,11 @@ def write(model: BooleanModel, path: Path) -> None:
     for name, rule in model.rules.items():
         if safe[name] != name:
             lines.append(f"# name: {safe[name]} = {json.dumps(name, ensure_ascii=False)}")
+        if name in model.placeholders:
+            usually = "on" if model.placeholders[name] else "off"
+            lines.append(f"# {safe[name]}: {NO_REGULATOR}, usually {usually}")
         lines.append(f"{safe[name]}, {text(rule, safe.__getitem__)}")
+    lines += [f"# {' '.join(note.split())}" for note in model.notes]
     path.write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
@@ -42,11 +48,14 @@ def parse(content: str, source: str = "The model") -> BooleanModel:
     rules: dict[str, Rule] = {}
     line_of: dict[str, int] = {}
     originals: dict[str, str] = {}
+    usual: dict[str, bool] = {}
     try:
         for number, line in _lines(content):
             statement = _in_boolnet(line.partition("#")[0].strip())
             if named := _ORIGINAL_NAME.fullmatch(line):
                 originals[named[1]] = _unquoted(named[2])
+            elif marked := _PLACEHOLDER.fullmatch(line):
+                usual[marked[1]] = marked[2] == "on"
             elif statement and (rules or not _HEADER.fullmatch(statement)):
                 target, rule = _statement(statement)
                 if target in rules:
@@ -67,7 +76,9 @@ def parse(content: str, source: str = "The model") -> BooleanModel:
         logging.getLogger("lagwire.notes").warning(
             "Without a rule, and so taken to hold their value: %s.", listing(inputs)
         )
-    return _with_names(rules | inputs, originals, source)
+    # A placeholder that has since been given a rule is none.
+    left = {originals.get(name, name): on for name, on in usual.items() if rules.get(name) == name}
+    return replace(_with_names(rules | inputs, originals, source), placeholders=left)
 
 
 def _lines(content: str) -> Iterator[tuple[int, str]]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
@@ -13,8 +14,10 @@ from lagwire.prediction.long_run import DOUBT, SAMPLES, Outcome
 from lagwire.prediction.observed import Holds, filled, known_beforehand, timing
 
 _FOLDS, _PASSES = 3, 2
-# The ways to share a forecast among the equations, "nothing changes" and "as the other series".
-_BLENDS = np.array([(a, b, 10 - a - b) for a in range(11) for b in range(11 - a)]) / 10
+# A series counts as alike by this negative power of the squared distance between the starts.
+_CLOSENESS = 3
+# The ways to share a course among the four forecasts, in tenths.
+_BLENDS = np.array([each for each in product(range(11), repeat=4) if sum(each) == 10]) / 10
 
 
 @dataclass(frozen=True)
@@ -55,24 +58,24 @@ def _runs(fitted: Fitted, model: Equations, course: Course, given: Flags, holds:
 
 
 def _forecasts(fitted: Fitted, model: Equations, course: Course) -> Floats:
-    """The equations' course, "nothing changes" and "as the other series"."""
+    """The equations' course, "nothing changes", "as the other series", and as those most alike."""
     observed, data = fitted.observed, fitted.observed.data
     others = ~course.own & ~data.is_steady
-    total, count = np.zeros(course.levels.shape), np.zeros(course.levels.shape[1])
-    # Other stretches of the same series say nothing about a time, so only their mean counts.
-    for series in np.setdiff1d(data.series_of_row[others], data.series_of_row[course.own]):
+    totals, counts = np.zeros((2, 2, *course.levels.shape))
+    # A lone series cannot show that courses repeat, so only its mean counts.
+    is_repeated = sum(length > 1 for length in data.lengths) > 1
+    for series in np.unique(data.series_of_row[others & is_repeated]):
         rows = np.flatnonzero(data.series_of_row == series)
         place = np.interp(course.timeline.since_start, data.since_start[rows], rows)
         before, after = (observed.levels[end(place).astype(int)] for end in (np.floor, np.ceil))
-        is_free = ~data.held[rows[0]]
-        total, count = (
-            total + is_free * (before + (place % 1)[:, None] * (after - before)),
-            count + is_free,
-        )
+        distance = np.square(observed.levels[rows[0]] - course.levels[0]).mean() + 1e-6
+        weights = np.array([1, distance**-_CLOSENESS])[:, None, None] * ~data.held[rows[0]]
+        totals += weights * (before + (place % 1)[:, None] * (after - before))
+        counts += weights
     mean = observed.levels[others].mean(axis=0) if others.any() else observed.baseline
-    as_others = np.where(count > 0, total / np.maximum(count, 1), mean)
+    as_others = np.where(counts > 0, totals / (counts + 1e-300), mean)
     own = np.median(_runs(fitted, model, course, course.given, ()), axis=0)
-    return np.array([own, np.broadcast_to(course.levels[0], own.shape), as_others])
+    return np.array([own, np.broadcast_to(course.levels[0], own.shape), *as_others])
 
 
 @dataclass(frozen=True)
@@ -84,14 +87,14 @@ class HeldOut:
 
     @cached_property
     def _products(self) -> Floats:
-        """Targets x 3 x 3: the mean products of the three forecasts' errors."""
+        """Targets x 4 x 4: the mean products of the four forecasts' errors."""
         fitted, observed, data = self.fitted, self.fitted.observed, self.fitted.observed.data
         piece = np.cumsum(~data.is_steady & (data.position_of_row == 0)) - 1
         if piece.max() == 0:
             piece = data.position_of_row * _FOLDS // max(data.lengths)
         piece[data.is_steady] = -1
         sources = fitted.wiring.source[np.isin(fitted.wiring.target, self.targets)]
-        products, count = np.zeros((len(self.targets), 3, 3)), np.zeros(len(self.targets))
+        products, count = np.zeros((len(self.targets), 4, 4)), np.zeros(len(self.targets))
         for fold in range(min(_FOLDS, piece.max() + 1)):
             left_out = (piece % _FOLDS == fold) & ~data.is_steady
             model = fitted.equations(np.union1d(self.targets, sources), without=left_out)
@@ -111,18 +114,18 @@ class HeldOut:
 
     @cached_property
     def blend(self) -> Floats:
-        """The shares of the three forecasts that erred least."""
+        """The shares of the forecasts that erred least."""
         return np.asarray(
             _BLENDS[np.einsum("na,ab,nb->n", _BLENDS, self._pooled, _BLENDS).argmin()]
         )
 
     @property
     def errors(self) -> Floats:
-        """The root mean squared error of each of the three, in standard deviations."""
-        return np.sqrt(self._pooled.diagonal())
+        """The root mean squared error of the first three forecasts, in standard deviations."""
+        return np.sqrt(self._pooled.diagonal()[:3])
 
     def outcome(self, model: Equations, course: Course, holds: Holds) -> Outcome:
-        """The blended course, plus what the holds add in each draw. Needs all variables as targets."""
+        """The blended course, plus what the holds add in each draw. All variables are targets."""
         blended = np.tensordot(self.blend, _forecasts(self.fitted, model, course), 1)
         baseline = np.where(course.given, course.levels, blended)
         # An unrecorded push adds to a perturbation's effect, and does not block it.

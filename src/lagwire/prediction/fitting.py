@@ -12,20 +12,22 @@ from lagwire import methods
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.network import Network
 from lagwire.engine.runner import Runner, available_cores
+from lagwire.methods.posterior.continuous.families.regulators import Products
 from lagwire.prediction.equations import Equations
 from lagwire.prediction.observed import Holds, Observed, timing
 from lagwire.prediction.sampler import ADDITIVE, MEMORIES, Prior, Sample, sample
 
-_LEAST_CHANCE, _MOST_REGULATORS = 0.02, 10
+_LEAST_CHANCE, _MOST_REGULATORS = 0.01, 10
 # Large results get fewer draws, to keep draws x rows x (variables + edges) under this.
 _WORK, _DRAWS, _HELD_OUT_DRAWS = 10**7, (20, 100), 8
 _FARTHEST = 5.0
-PRIOR = Prior()
-SWEEPS = 2
+# The odds of unselected edges are raised to this power. One that the series hardly exercised
+# scores low, and may still carry a knock-out.
+_DOUBTFUL_POWER = 0.7
 
 
 def edge_chances(network: Network) -> Floats:
-    """Each edge's probability. Where scores are no probabilities, the selected edges are certain."""
+    """Each edge's probability. Where scores are none, the selected edges are certain."""
     method = network.provenance.method
     has_chances = method in methods.NAMES and methods.get(method).record.gives_probabilities
     return network.edges["score" if has_chances else "selected"].to_numpy(float)
@@ -44,7 +46,10 @@ class Wiring:
     @classmethod
     def of(cls, network: Network) -> Wiring:
         data, chances = network.data, edge_chances(network)
-        edges = network.edges.assign(chance=chances)[chances >= _LEAST_CHANCE]
+        edges = network.edges[chances >= _LEAST_CHANCE]
+        chances = chances[chances >= _LEAST_CHANCE]
+        raised, against = chances**_DOUBTFUL_POWER, (1 - chances) ** _DOUBTFUL_POWER
+        edges = edges.assign(chance=np.maximum(chances, raised / (raised + against)))
         edges = edges[edges["source"] != edges["target"]].groupby("target").head(_MOST_REGULATORS)
         source, target = (data.columns(edges[end]) for end in ("source", "target"))
         lag = np.rint(np.nan_to_num(edges["lag"].to_numpy()) / data.step).astype(np.int64).clip(0)
@@ -96,8 +101,18 @@ class Fitted:
     def blindness(self) -> float:
         """Near 1 if hardly any variable has a known regulator, and near 0 once half have."""
         wiring, data = self.wiring, self.observed.data
-        found = np.unique(wiring.target[wiring.chance > 0.5])
+        found = np.flatnonzero(
+            np.bincount(wiring.target, wiring.chance * (wiring.chance > 0.3)) > 0.4
+        )
         return float((1 - len(found) / max(np.sum(~data.is_input & ~data.constant), 1)) ** 6)
+
+    @cached_property
+    def joint_control(self) -> float:
+        """The share of the regression's equations that multiply two regulators."""
+        if (fit := self.network.fit) is None:
+            return 0
+        [terms] = (terms for terms in fit.terms if terms.family == Products.name)
+        return len(np.unique([terms.draw, terms.target], axis=1).T) / fit.noise.size
 
     def held_levels(self, holds: Holds) -> Floats:
         """A level for each variable, NaN if it is free."""
@@ -138,10 +153,12 @@ class Fitted:
             back,
         )
         drawn = wiring.drawn(draws, generator.random(variables))
-        seeds = generator.integers(2**32, size=variables)
 
         def task(_: None, chunk: Ints) -> None:
-            sample(data, model, chunk, drawn, wiring.sign, wiring.lag, PRIOR, SWEEPS, seeds)
+            for target in chunk.tolist():
+                own = np.random.default_rng([self.seed, target])
+                order = own.permutation(draws)
+                sample(data, model, target, drawn, wiring.sign, wiring.lag, Prior(), order, own)
 
         targets = targets[scored.any(axis=0)[targets] & ~observed.data.constant[targets]]
         chunks = np.array_split(targets, len(targets) // 16 + 1)

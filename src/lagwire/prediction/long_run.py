@@ -21,13 +21,16 @@ class Doubt(NamedTuple):
     """How the truth may differ from the equations."""
 
     # The standard deviation of a change, as a share of it.
-    size: float = 0.25
+    size: float = 0.2
     # The hazard of an unseen path, per unit of a source's change and of its mean edge score.
-    missed: float = 0.5
+    missed: float = 0.35
     # That hazard for any perturbation, if no variable has a known regulator.
     blind: float = 1.5
     # A measured outcome overrides the equations beyond this many squared standard errors.
     surprise: float = 3.0
+    # Fluctuations shift the mean of an amount, or of variables under joint control, by about this
+    # share of their size. The equations run without any.
+    bias: float = 0.7
 
 
 DOUBT = Doubt()
@@ -94,12 +97,15 @@ class LongRun:
         hazard += DOUBT.blind * self.fitted.blindness * (1 - len(known) / len(parts))
         missed = np.where(is_lost, 1, -np.expm1(-hazard)) * ~observed.data.is_input
         # Through an unseen path, or in a draw that ran away, a level may end anywhere.
-        lowest, highest = observed.extremes
-        lowest = np.where(observed.scale.is_amount & ~observed.data.constant, 0, lowest)
+        is_amount = observed.scale.is_amount & ~observed.data.constant
+        lowest = np.where(is_amount, 0, baseline - 2 * observed.scatter)
+        highest = np.where(is_amount, 1, baseline + 2 * observed.scatter)
         usual = baseline + seen + unseen
-        expected = (usual + missed * ((lowest + highest) / 2 - usual)).mean(axis=0)
+        expected = (usual + missed / 2 * ((lowest + highest) / 2 - usual)).mean(axis=0)
         error = DOUBT.size * unseen[draw] * normal[0] + np.sqrt(variance) * normal[1]
         anywhere = lowest + (highest - lowest) * uniform[1]
-        changes = np.where(uniform[0] < missed[draw], anywhere, usual[draw] + error) - baseline
-        samples = baseline + changes + observed.baseline_error * normal[2]
+        part = (1 - uniform[0] / (missed[draw] + 1e-12)).clip(0)
+        changes = usual[draw] + error + part * (anywhere - usual[draw]) - baseline
+        bias = DOUBT.bias * observed.scatter * np.maximum(is_amount, self.fitted.joint_control)
+        samples = baseline + changes + np.hypot(observed.baseline_error, bias) * normal[2]
         return Outcome(baseline, expected, samples, changes, float(is_lost.any(axis=1).mean()))

@@ -23,10 +23,10 @@ Holds: TypeAlias = tuple[tuple[int, float], ...]
 _NEAR_ZERO = 0.35
 # A series shows long-run levels after this share of its points.
 _LATE = 0.6
-# Series started at rest if the median squared z-score of their starts is under this.
-_AT_REST = 2
+# The starts, and the rows between, agree with those under these median squared z-scores.
+_AT_REST = 3, 0.7
 # Deviations are cut at so many times their mean, which costs a normal sample this much variance.
-_ROUNDS, _REACH, _UNWINSORISE = 3, 2, 1.5
+_ROUNDS, _REACH, _UNWINSORISE = 3, 2, 1.25
 
 
 @dataclass(frozen=True)
@@ -154,15 +154,17 @@ def _mean(values: Floats, where: Flags) -> Floats:
 def _baseline(
     data: TimeSeries, levels: Floats, scored: Flags, late: Flags
 ) -> tuple[Floats, Floats, Floats]:
-    """The mean late in the unperturbed series, and at their starts if they started at rest."""
+    """The mean late in the unperturbed series, and earlier in them if that agrees."""
     plain = ~data.held.any(axis=1)
     plain |= (plain & late).sum() < 2
     rows = (plain & late)[:, None]
     mean, variance, scatter = _robust_mean(data, levels, rows & (scored | ~(scored & rows).any(0)))
-    starts = plain & (data.position_of_row == 0) & ~late
-    if starts.sum() > 2:
-        first, its_variance, _ = _robust_mean(data, levels, starts[:, None] & np.isfinite(levels))
-        if np.median((first - mean) ** 2 / (variance + its_variance)) < _AT_REST:
+    is_start = data.position_of_row == 0
+    for part, limit in zip((is_start, ~is_start), _AT_REST, strict=True):
+        if (earlier := plain & ~late & part).sum() < 3:
+            continue
+        first, its_variance, _ = _robust_mean(data, levels, earlier[:, None] & np.isfinite(levels))
+        if np.median((first - mean) ** 2 / (variance + its_variance)) < limit:
             share = variance / (variance + its_variance)
             mean, variance = mean + share * (first - mean), share * its_variance
     return mean, np.sqrt(variance), scatter

@@ -14,21 +14,24 @@ from lagwire.prediction.equations import Equations, curve, lagged
 
 MEMORIES = np.array([0, 0.15, 0.3, 0.42, 0.54, 0.65, 0.75, 0.84, 0.92, 0.97])
 ADDITIVE = 1e-3
+_BURN_IN, _SWEEPS = 30, 2
 
 
 class Prior(NamedTuple):
-    """On the scale from 0 to 1."""
+    """The hyperparameters, on the scale from 0 to 1."""
 
+    # A weight's mean, in the direction of its edge's sign, and its standard deviation.
     usual_weight: float = 0.6
     weight: float = 0.35
-    straight: float = 0.1
+    # The share of straight lines among the curves, for amounts and for other levels.
+    straight: tuple[float, float] = (0.1, 0.7)
     lowest_half: float = 0.1
-    highest_half: float = 1.0
+    # The share of amounts whose regulators add up. Other levels' always do.
+    additive: float = 0.2
     degrees_of_freedom: float = 3.0
+    least_noise: float = 0.005
     # The likelihood's power, since no equation is quite the truth.
     power: float = 0.7
-    least_noise: float = 0.005
-    additive: float = 0.2
 
 
 class Sample(NamedTuple):
@@ -109,117 +112,120 @@ def _reweigh(
 def sample(
     data: Sample,
     model: Equations,
-    targets: Ints,
+    target: int,
     drawn: Flags,
     signs: Ints,
     lags: Ints,
     prior: Prior,
-    sweeps: int,
-    seeds: Ints,
+    order: Ints,
+    generator: np.random.Generator,
 ) -> None:
-    """Fill in the targets' part of the `model`. `drawn` is draws x edges, and changes slowly."""
+    """Fill in the target's part of the `model`.
+
+    `drawn` is draws x edges, and changes slowly. The draws are stored in a shuffled `order`, or all
+    targets would change their regulators in step.
+    """
     rows, decay = len(data.levels), data.decay
     goal, product, errors, trial = np.zeros(rows), np.zeros(rows), np.zeros(rows), np.zeros(rows)
     column, shape, precision, zeros = np.zeros(rows), np.zeros(rows), np.zeros(rows), np.zeros(rows)
     known, free, kinds = np.zeros(rows), np.zeros(rows), np.zeros((2, rows))
-    for target in targets:
-        np.random.seed(seeds[target])
-        start, count = model.first[target], model.first[target + 1] - model.first[target]
-        for row in range(rows):
-            known[row], free[row] = data.levels[row, target], not data.given[row, target]
-            is_steady = decay[-1, row] == 0
-            kinds[0, row] = data.scored[row, target] and not is_steady
-            kinds[1, row] = data.scored[row, target] and is_steady
-        # A source acts at its lag, or over that and the step after it, before it, or both.
-        signals = np.empty((count, 4, rows))
+    start, count = model.first[target], model.first[target + 1] - model.first[target]
+    for row in range(rows):
+        known[row], free[row] = data.levels[row, target], not data.given[row, target]
+        is_steady = decay[-1, row] == 0
+        kinds[0, row] = data.scored[row, target] and not is_steady
+        kinds[1, row] = data.scored[row, target] and is_steady
+    # A source acts at its lag, or over that and the step after it, before it, or both.
+    signals = np.empty((count, 4, rows))
+    for e in range(count):
+        for window in range(4):
+            near, far = max(lags[start + e] - window % 2, 0), lags[start + e] + window // 2
+            for row in range(rows):
+                signals[e, window, row] = lagged(
+                    data.levels, data.back, row, model.source[start + e], near, far
+                )
+    shapes, weights, halves = np.zeros((count, rows)), np.zeros(count), np.full(count, 0.5)
+    steeps, windows = np.full(count, 2), np.zeros(count, np.int64)
+    level, memory, echo, variances = data.baseline[target], 3, 3, np.full(2, 0.01)
+    multiplies = data.is_amount[target]
+    synergy = ADDITIVE
+    for sweep in range(-_BURN_IN, _SWEEPS * len(drawn)):
+        draw = max(sweep, 0) // _SWEEPS
         for e in range(count):
-            for window in range(4):
-                near, far = max(lags[start + e] - window % 2, 0), lags[start + e] + window // 2
-                for row in range(rows):
-                    signals[e, window, row] = lagged(
-                        data.levels, data.back, row, model.source[start + e], near, far
-                    )
-        shapes, weights, halves = np.zeros((count, rows)), np.zeros(count), np.full(count, 0.5)
-        steeps, windows = np.full(count, 2), np.zeros(count, np.int64)
-        level, memory, echo, variances = data.baseline[target], 3, 3, np.full(2, 0.01)
-        multiplies = data.is_amount[target]
-        synergy = ADDITIVE
-        order = np.random.permutation(len(drawn))
-        for sweep in range(-20 - 5 * sweeps, sweeps * len(drawn)):
-            draw = max(sweep, 0) // sweeps
-            for e in range(count):
-                weights[e] *= drawn[draw, start + e]
-            for e in range(count):
-                if not drawn[draw, start + e]:
-                    continue
-                weights[e] = 0
-                _goal(shapes, weights, level, synergy, goal, product)
-                innovations(goal, known, free, decay[memory], decay[echo], errors)
-                best = -np.inf
-                half, steep, window = halves[e], steeps[e], windows[e]
-                for attempt in range(3):
-                    if attempt == 1:
-                        half = np.random.uniform(prior.lowest_half, prior.highest_half)
-                        straight = prior.straight if data.is_amount[target] else 0.7
-                        steep = 0 if np.random.random() < straight else 2 ** np.random.randint(1, 3)
-                    elif attempt == 2:
-                        half, steep, window = halves[e], steeps[e], np.random.randint(4)
-                    centre = curve(data.baseline[model.source[start + e]], half, steep)
-                    _shape(signals[e, window], half, steep, centre, shape)
-                    for row in range(rows):
-                        goal[row] = -shape[row] * product[row]
-                    innovations(goal, zeros, free, decay[memory], decay[echo], column)
-                    tightness = _inner(column, column, precision) + prior.weight**-2
-                    pull = _inner(column, errors, precision)
-                    pull += signs[start + e] * prior.usual_weight / prior.weight**2
-                    # No factor may turn negative, and the sign is the edge table's.
-                    top = curve(1.0, half, steep) - centre
-                    low = 0.0 if signs[start + e] > 0 else -1 / (synergy * max(top, 1e-6))
-                    high = 0.0 if signs[start + e] < 0 else 1 / (synergy * max(centre, 1e-6))
-                    mode = min(max(pull / tightness, low), high)
-                    evidence = mode * (pull - mode * tightness / 2) - np.log(tightness) / 2
-                    if evidence - best > np.log(np.random.random()):
-                        best, halves[e], steeps[e], windows[e] = evidence, half, steep, window
-                        weight = mode + np.random.normal() / np.sqrt(tightness)
-                        weight = 2 * min(max(weight, low), high) - weight
-                        weights[e] = min(max(weight, low), high)
-                        model.centre[order[draw], start + e] = centre
-                        for row in range(rows):
-                            shapes[e, row] = shape[row]
-
-            # The level, then in turn the memory, the residuals' echo and the synergy.
+            weights[e] *= drawn[draw, start + e]
+        for e in range(count):
+            if not drawn[draw, start + e]:
+                continue
+            weights[e] = 0
             _goal(shapes, weights, level, synergy, goal, product)
             innovations(goal, known, free, decay[memory], decay[echo], errors)
-            _reweigh(errors, kinds, variances, prior, precision)
-            innovations(-free, zeros, free, decay[memory], decay[echo], column)
-            tightness = _inner(column, column, precision) + 4
-            pull = _inner(column, errors, precision) + 4 * (data.baseline[target] - level)
-            shift = pull / tightness + np.random.normal() / np.sqrt(tightness)
-            level += shift
-            for row in range(rows):
-                errors[row] -= shift * column[row]
-            misfit = _inner(errors, errors, precision)
-            for move in range(3):
-                step = 2 * np.random.randint(2) - 1
-                new_memory = min(max(memory + step * (move == 0), 0), len(decay) - 1)
-                new_echo = min(max(echo + step * (move == 1), 0), len(decay) - 1)
-                new_synergy = synergy
-                if move == 2:
-                    is_product = multiplies and np.random.random() > prior.additive
-                    new_synergy = 1 / max(level, 0.02) if is_product else ADDITIVE
-                _goal(shapes, weights, level, new_synergy, goal, product)
-                innovations(goal, known, free, decay[new_memory], decay[new_echo], trial)
-                new_misfit = _inner(trial, trial, precision)
-                if (misfit - new_misfit) / 2 > np.log(np.random.random()):
-                    memory, echo, synergy, misfit = new_memory, new_echo, new_synergy, new_misfit
+            best = -np.inf
+            half, steep, window = halves[e], steeps[e], windows[e]
+            # The present curve competes with another shape, and then with another window.
+            for attempt in range(3):
+                if attempt == 1:
+                    half = prior.lowest_half + (1 - prior.lowest_half) * generator.random()
+                    straight = prior.straight[0 if multiplies else 1]
+                    steep = (
+                        0 if generator.random() < straight else 2 + 2 * (generator.random() < 0.5)
+                    )
+                elif attempt == 2:
+                    half, steep, window = halves[e], steeps[e], int(4 * generator.random())
+                centre = curve(data.baseline[model.source[start + e]], half, steep)
+                _shape(signals[e, window], half, steep, centre, shape)
+                for row in range(rows):
+                    goal[row] = -shape[row] * product[row]
+                innovations(goal, zeros, free, decay[memory], decay[echo], column)
+                tightness = _inner(column, column, precision) + prior.weight**-2
+                pull = _inner(column, errors, precision)
+                pull += signs[start + e] * prior.usual_weight / prior.weight**2
+                # No factor may turn negative, and the sign is the edge table's.
+                top = curve(1.0, half, steep) - centre
+                low = 0.0 if signs[start + e] > 0 else -1 / (synergy * max(top, 1e-6))
+                high = 0.0 if signs[start + e] < 0 else 1 / (synergy * max(centre, 1e-6))
+                mode = min(max(pull / tightness, low), high)
+                evidence = mode * (pull - mode * tightness / 2) - np.log(tightness) / 2
+                if evidence - best > np.log(generator.random()):
+                    best, halves[e], steeps[e], windows[e] = evidence, half, steep, window
+                    weight = mode + generator.standard_normal() / np.sqrt(tightness)
+                    weight = 2 * min(max(weight, low), high) - weight
+                    weights[e] = min(max(weight, low), high)
+                    model.centre[order[draw], start + e] = centre
+                    for row in range(rows):
+                        shapes[e, row] = shape[row]
 
-            # Shuffled, or the targets' draws would change their regulators in step.
-            place = order[draw]
-            model.level[place, target], model.synergy[place, target] = level, synergy
-            model.memory[place, target] = MEMORIES[memory]
-            for e in range(count):
-                edge = start + e
-                model.weight[place, edge], model.half[place, edge] = weights[e], halves[e]
-                model.steepness[place, edge] = steeps[e]
-                model.nearest[place, edge] = max(lags[edge] - windows[e] % 2, 0)
-                model.farthest[place, edge] = lags[edge] + windows[e] // 2
+        # The level, then in turn the memory, the residuals' echo and the synergy.
+        _goal(shapes, weights, level, synergy, goal, product)
+        innovations(goal, known, free, decay[memory], decay[echo], errors)
+        _reweigh(errors, kinds, variances, prior, precision)
+        innovations(-free, zeros, free, decay[memory], decay[echo], column)
+        tightness = _inner(column, column, precision) + 4
+        pull = _inner(column, errors, precision) + 4 * (data.baseline[target] - level)
+        shift = pull / tightness + generator.standard_normal() / np.sqrt(tightness)
+        level += shift
+        for row in range(rows):
+            errors[row] -= shift * column[row]
+        misfit = _inner(errors, errors, precision)
+        for move in range(3):
+            step = 1 if generator.random() < 0.5 else -1
+            new_memory = min(max(memory + step * (move == 0), 0), len(decay) - 1)
+            new_echo = min(max(echo + step * (move == 1), 0), len(decay) - 1)
+            new_synergy = synergy
+            if move == 2:
+                is_product = multiplies and generator.random() > prior.additive
+                new_synergy = 1 / max(level, 0.02) if is_product else ADDITIVE
+            _goal(shapes, weights, level, new_synergy, goal, product)
+            innovations(goal, known, free, decay[new_memory], decay[new_echo], trial)
+            new_misfit = _inner(trial, trial, precision)
+            if (misfit - new_misfit) / 2 > np.log(generator.random()):
+                memory, echo, synergy, misfit = new_memory, new_echo, new_synergy, new_misfit
+
+        place = order[draw]
+        model.level[place, target], model.synergy[place, target] = level, synergy
+        model.memory[place, target] = MEMORIES[memory]
+        for e in range(count):
+            edge = start + e
+            model.weight[place, edge], model.half[place, edge] = weights[e], halves[e]
+            model.steepness[place, edge] = steeps[e]
+            model.nearest[place, edge] = max(lags[edge] - windows[e] % 2, 0)
+            model.farthest[place, edge] = lags[edge] + windows[e] // 2

@@ -42,7 +42,7 @@ def predict(
 
     The columns are `perturbation`, `variable`, `baseline`, `predicted`, the 90% interval from `low`
     to `high`, the probabilities `p_rise` and `p_fall`, and the `verdict`: `rises`, `falls`, `held`
-    or `unknown`. `attrs` has the held-out `record`, the share of draws that `ran_away`, and `notes`.
+    or `unknown`. `attrs` has the held-out `record`, the shares that `ran_away`, and `notes`.
 
     Parameters
     ----------
@@ -147,8 +147,9 @@ def _continuous(
 def _record(held_out: HeldOut) -> tuple[dict[str, float], str]:
     own, *plain = errors = held_out.errors.tolist()
     words = (
-        f"On held-out stretches of the data, the equations erred by {own:.2f} standard deviations, "
-        f'against {plain[0]:.2f} for "nothing changes" and {plain[1]:.2f} for "as the other series".'
+        f"On held-out data, the equations' courses erred by {own:.2f} standard deviations, "
+        f'against {plain[0]:.2f} for "nothing changes" '
+        f'and {plain[1]:.2f} for "as the other series".'
     )
     words += " That is no better, so take these predictions as guesses." * (own >= min(plain))
     return dict(
@@ -168,7 +169,7 @@ def _cautions(fitted: Fitted, wanted: Iterable[Holds]) -> list[str]:
     )
     if far:
         notes.append(
-            f"Held far outside the range that was seen, so the effects are extrapolated: {listing(far)}."
+            f"Held far outside the range seen, so the effects are extrapolated: {listing(far)}."
         )
     if fitted.blindness > 0.5:
         explained = counted(fitted.network.selected["target"].nunique(), "variable")
@@ -207,8 +208,11 @@ def _columns(observed: Observed, outcome: Outcome, holds: Holds, shown: Ints) ->
     return {
         "baseline": in_units(outcome.baseline[..., shown]),
         **dict(zip(("predicted", "low", "high"), in_units(levels), strict=True)),
-        **{"p_rise": rise, "p_fall": fall, "verdict": verdict},
-        **{"effect": effect.sum(), "ran_away": outcome.ran_away},
+        "p_rise": rise,
+        "p_fall": fall,
+        "verdict": verdict,
+        "effect": effect.sum(),
+        "ran_away": outcome.ran_away,
     }
 
 

@@ -115,11 +115,6 @@ def fit_later(job: Job, network: Network) -> tuple[BooleanModel, Details]:
         f"On/off rules are coarse for continuous data. These predict {held_out:.0%} of held-out "
         f'steps, against {unchanged:.0%} for "nothing changes". `lagwire predict` gives levels.'
     )
-    if placeholders:
-        notes.append(
-            f"There is {NO_REGULATOR} for {listing(placeholders)}. Attractors take each at its "
-            "usual state, and what would move it is unknown."
-        )
     return BooleanModel(model.rules, placeholders, (*notes, *job.notes[known:])), details
 
 
