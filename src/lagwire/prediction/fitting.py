@@ -99,7 +99,7 @@ class Fitted:
 
     @cached_property
     def blindness(self) -> float:
-        """Near 1 if hardly any variable has a known regulator, and near 0 once half have."""
+        """Near 1 if hardly any variable has a known regulator; near 0 once half have."""
         wiring, data = self.wiring, self.observed.data
         found = np.flatnonzero(
             np.bincount(wiring.target, wiring.chance * (wiring.chance > 0.3)) > 0.4

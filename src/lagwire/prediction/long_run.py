@@ -95,9 +95,13 @@ class LongRun:
             variance += gain**2 * noise
         hazard = DOUBT.missed * np.abs(unseen).mean(axis=0) @ self.fitted.reach
         hazard += DOUBT.blind * self.fitted.blindness * (1 - len(known) / len(parts))
+        # What a regulator without readings does to its targets has no size.
+        wiring, constant = self.fitted.wiring, observed.data.constant
+        unread = np.isin(wiring.source, [column for column, _ in holds if constant[column]])
+        hazard += np.bincount(wiring.target, DOUBT.blind * wiring.chance * unread, len(baseline))
         missed = np.where(is_lost, 1, -np.expm1(-hazard)) * ~observed.data.is_input
         # Through an unseen path, or in a draw that ran away, a level may end anywhere.
-        is_amount = observed.scale.is_amount & ~observed.data.constant
+        is_amount = observed.scale.is_amount & ~constant
         lowest = np.where(is_amount, 0, baseline - 2 * observed.scatter)
         highest = np.where(is_amount, 1, baseline + 2 * observed.scatter)
         usual = baseline + seen + unseen

@@ -41,8 +41,7 @@ class Scale:
     def of(cls, data: TimeSeries) -> Scale:
         low, high = (np.nan_to_num(end.reduce(data.values)) for end in (np.fmin, np.fmax))
         is_amount = (low >= 0) & (not data.layout.is_logged)
-        readings = data.values[:, is_amount]
-        if len(readings := readings[~np.isnan(readings)]):
+        if len(readings := data.values[is_amount & ~np.isnan(data.values)]):
             lowest, median = np.quantile(readings, (0.01, 0.5))
             is_amount &= lowest <= _NEAR_ZERO * median
         floor = np.where(is_amount, 0, low)
@@ -99,6 +98,11 @@ class Observed:
         levels = filled(levels, data, _mean(levels, ~np.isnan(levels)))
         late = data.position_of_row >= _LATE * (np.repeat(data.lengths, data.lengths) - 1)
         return cls(data, scale, levels, given, scored, late, *_baseline(data, levels, scored, late))
+
+    @cached_property
+    def is_read(self) -> Flags:
+        """For each variable, whether it was measured at all."""
+        return np.asarray(~np.isnan(self.data.values).all(axis=0))
 
     @cached_property
     def extremes(self) -> Floats:

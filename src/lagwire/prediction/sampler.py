@@ -166,9 +166,8 @@ def sample(
                 if attempt == 1:
                     half = prior.lowest_half + (1 - prior.lowest_half) * generator.random()
                     straight = prior.straight[0 if multiplies else 1]
-                    steep = (
-                        0 if generator.random() < straight else 2 + 2 * (generator.random() < 0.5)
-                    )
+                    steep = 2 if generator.random() < 0.5 else 4
+                    steep *= generator.random() >= straight
                 elif attempt == 2:
                     half, steep, window = halves[e], steeps[e], int(4 * generator.random())
                 centre = curve(data.baseline[model.source[start + e]], half, steep)

@@ -1,7 +1,7 @@
 """`predict`: its table, and the notes that go with it."""
 
 import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -157,9 +157,10 @@ def _record(held_out: HeldOut) -> tuple[dict[str, float], str]:
     ), words
 
 
-def _cautions(fitted: Fitted, wanted: Iterable[Holds]) -> list[str]:
+def _cautions(fitted: Fitted, wanted: Collection[Holds]) -> list[str]:
     observed, notes = fitted.observed, []
     lowest, highest = observed.extremes
+    held = {observed.data.variables[column]: column for holds in wanted for column, _ in holds}
     # Far is more than half the range that was seen.
     far = dict.fromkeys(
         observed.data.variables[column]
@@ -171,6 +172,8 @@ def _cautions(fitted: Fitted, wanted: Iterable[Holds]) -> list[str]:
         notes.append(
             f"Held far outside the range seen, so the effects are extrapolated: {listing(far)}."
         )
+    if unread := listing(name for name in held if observed.data.constant[held[name]]):
+        notes.append(f"Never seen to vary, so the sizes of the effects are unknown: {unread}.")
     if fitted.blindness > 0.5:
         explained = counted(fitted.network.selected["target"].nunique(), "variable")
         notes.append(
@@ -197,7 +200,9 @@ def _columns(observed: Observed, outcome: Outcome, holds: Holds, shown: Ints) ->
     levels = np.where(scale.is_amount[shown] & ~is_held, levels.clip(0), levels)
 
     def in_units(values: Floats) -> Floats:
-        return np.asarray(scale.floor[shown] + scale.span[shown] * values)
+        return np.where(
+            observed.is_read[shown], scale.floor[shown] + scale.span[shown] * values, np.nan
+        )
 
     changes = outcome.changes[..., shown]
     rise, fall = ((sign * changes > 1e-3).mean(axis=0) for sign in (1, -1))
