@@ -45,7 +45,7 @@ class Course:
         return cls(data.timeline(), levels, given, np.zeros(len(observed.levels), np.bool_))
 
 
-def _runs(fitted: Fitted, model: Equations, course: Course, given: Flags, holds: Holds) -> Floats:
+def _runs(fitted: Fitted, model: Equations, course: Course, holds: Holds) -> Floats:
     """Draws x rows x variables. The holds begin after the first row."""
     values = fitted.held_levels(holds)
     runs = np.tile(course.levels, (len(model.level), 1, 1))
@@ -53,7 +53,7 @@ def _runs(fitted: Fitted, model: Equations, course: Course, given: Flags, holds:
     times = timing(course.timeline, fitted.observed.data.step, fitted.wiring.longest)
     moving, limits = np.flatnonzero(np.isnan(values)), fitted.limits(holds)
     for draw, levels in enumerate(runs):
-        run(model, draw, levels, given, moving, *times, limits, _PASSES)
+        run(model, draw, levels, course.given, moving, *times, limits, _PASSES)
     return runs
 
 
@@ -74,7 +74,7 @@ def _forecasts(fitted: Fitted, model: Equations, course: Course) -> Floats:
         counts += weights
     mean = observed.levels[others].mean(axis=0) if others.any() else observed.baseline
     as_others = np.where(counts > 0, totals / (counts + 1e-300), mean)
-    own = np.median(_runs(fitted, model, course, course.given, ()), axis=0)
+    own = np.median(_runs(fitted, model, course, ()), axis=0)
     return np.array([own, np.broadcast_to(course.levels[0], own.shape), *as_others])
 
 
@@ -128,16 +128,13 @@ class HeldOut:
         """The blended course, plus what the holds add in each draw. All variables are targets."""
         blended = np.tensordot(self.blend, _forecasts(self.fitted, model, course), 1)
         baseline = np.where(course.given, course.levels, blended)
-        # An unrecorded push adds to a perturbation's effect, and does not block it.
-        given = course.given & (self.fitted.observed.data.is_input | course.given.all(axis=0))
-        usual, perturbed = (_runs(self.fitted, model, course, given, each) for each in ((), holds))
+        usual, perturbed = (_runs(self.fitted, model, course, each) for each in ((), holds))
         is_lost = np.abs(perturbed) == self.fitted.limits(holds)[1]
         change = np.where(is_lost.any(axis=1, keepdims=True), 0, perturbed - usual)
         generator = np.random.default_rng(self.fitted.seed)
         size, noise = generator.standard_normal((2, SAMPLES, 1, change.shape[2]))
         changes = change[np.arange(SAMPLES) % len(change)] * (1 + DOUBT.size * size)
-        error = np.sqrt(self._products @ self.blend @ self.blend) * ~given
-        error[0] = 0
+        error = np.sqrt(self._products @ self.blend @ self.blend) * ~course.given
         samples = baseline + changes + error * noise
         ran_away = float(is_lost.any(axis=(1, 2)).mean())
         return Outcome(baseline, baseline + change.mean(axis=0), samples, changes, ran_away)

@@ -54,8 +54,8 @@ class Wiring:
         source, target = (data.columns(edges[end]) for end in ("source", "target"))
         lag = np.rint(np.nan_to_num(edges["lag"].to_numpy()) / data.step).astype(np.int64).clip(0)
         order = np.argsort(target, kind="stable")
-        parts = source, target, edges["chance"].to_numpy(), edges["sign"].to_numpy(), lag
-        return cls(*(part[order] for part in parts))
+        chance, sign = (edges[name].to_numpy()[order] for name in ("chance", "sign"))
+        return cls(source[order], target[order], chance, sign, lag[order])
 
     @property
     def longest(self) -> int:
@@ -104,7 +104,7 @@ class Fitted:
         found = np.flatnonzero(
             np.bincount(wiring.target, wiring.chance * (wiring.chance > 0.3)) > 0.4
         )
-        return float((1 - len(found) / max(np.sum(~data.is_input & ~data.constant), 1)) ** 6)
+        return float((1 - len(found) / max(int(np.sum(~data.is_input & ~data.constant)), 1)) ** 6)
 
     @cached_property
     def joint_control(self) -> float:
@@ -138,7 +138,7 @@ class Fitted:
         model = Equations(
             np.searchsorted(wiring.target, np.arange(variables + 1)),
             wiring.source,
-            *(np.zeros(by_edge, kind) for kind in kinds),  # type: ignore[arg-type]
+            *(np.zeros(by_edge, kind) for kind in kinds),
             *(by_variable * value for value in (observed.baseline, ADDITIVE, 0.5)),
         )
         elapsed, back = timing(observed.data, observed.data.step, wiring.longest)
@@ -160,7 +160,7 @@ class Fitted:
                 order = own.permutation(draws)
                 sample(data, model, target, drawn, wiring.sign, wiring.lag, Prior(), order, own)
 
-        targets = targets[scored.any(axis=0)[targets] & ~observed.data.constant[targets]]
+        targets = np.intersect1d(targets, np.flatnonzero(scored.any(0) & ~observed.data.constant))
         chunks = np.array_split(targets, len(targets) // 16 + 1)
         Runner(available_cores()).map(task, None, chunks, "predict")
         return model

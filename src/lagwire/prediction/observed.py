@@ -112,7 +112,8 @@ class Observed:
     @cached_property
     def experiments(self) -> dict[Holds, Ints]:
         """The rows in which the outcome of each perturbation was read."""
-        data, found = self.data, defaultdict(list)
+        data = self.data
+        found: dict[Holds, list[int]] = defaultdict(list)
         for row in np.flatnonzero(self.late & data.held.any(axis=1)):
             held = np.flatnonzero(data.held[row])
             found[tuple(zip(held.tolist(), self.levels[row, held].tolist(), strict=True))] += [row]
@@ -120,7 +121,8 @@ class Observed:
 
 
 def known_beforehand(data: TimeSeries) -> Flags:
-    return data.held | data.is_input | ((data.position_of_row == 0) & ~data.is_steady)[:, None]
+    starts = (data.position_of_row == 0) & ~data.is_steady
+    return np.asarray(data.held | data.is_input | starts[:, None])
 
 
 def filled(levels: Floats, data: TimeSeries, usual: Floats) -> Floats:

@@ -56,7 +56,7 @@ def _values(
     if not isinstance(given, Mapping):
         given = dict(
             each.rpartition("=")[::2] for each in checked("set", given, Names | None) or ()
-        )  # type: ignore[misc]
+        )
     try:
         values = {str(name).strip(): float(value) for name, value in given.items()}
     except (TypeError, ValueError):
