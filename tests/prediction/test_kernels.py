@@ -9,7 +9,7 @@ def ring(weight, steepness, memory=0.5, synergy=1e-3):
     """Three variables, each driven by the one before, at rest at 0.5."""
     one = np.ones((1, 3))
     shapes = 0.5 * one, steepness * one.astype(int), 0.5 * one, one.astype(int), 2 * one.astype(int)
-    own = 0.5 * one, synergy * one, memory * one
+    own = 0.5 * one, 0 * one, synergy * one, memory * one
     return Equations(np.arange(4), np.array([2, 0, 1]), weight * one, *shapes, *own)
 
 
@@ -55,7 +55,9 @@ def test_innovations_equal_a_plain_loop():
 
 
 def test_a_chain_settles_at_the_product_of_its_gains():
-    change = settle(ring(0.5, 0), np.array([0, np.nan, np.nan]), np.full(3, 0.6), back(48), LIMITS)
+    change = settle(
+        ring(0.5, 0), np.array([0, np.nan, np.nan]), *np.full((2, 3), 0.5), back(48), LIMITS
+    )
     assert change[0, 1:] == pytest.approx([-0.25, -0.125], abs=1e-3)
 
 
@@ -76,6 +78,8 @@ def test_an_oscillator_gets_its_mean_and_a_runaway_gets_none():
         run(model, 0, levels, levels < 0, np.arange(3), np.ones(4000), back(4000), limits, 1)
         assert levels[-100:, 0].std() > 0.2
         means.append(levels.mean(axis=0)[:3])
-    change = settle(model, holds, start, back(48), limits)[0, :3]
+    change = settle(model, holds, np.full(4, 0.5), start, back(48), limits)[0, :3]
     assert change == pytest.approx(means[1] - means[0], abs=0.02)
-    assert np.isnan(settle(driven(ring(2, 0)), holds, start, back(48), limits)[0, :3]).all()
+    assert np.isnan(
+        settle(driven(ring(2, 0)), holds, np.full(4, 0.5), start, back(48), limits)[0, :3]
+    ).all()

@@ -85,6 +85,12 @@ def test_knock_outs_of_simulated_genes(genes):
     assert scored(genes.with_changes(data=lagwire.read(genes.data, steady=steady)))[0] > 0.85
 
 
+def test_an_oscillator_stops_without_one_of_its_repressors():
+    table = lagwire.predict(lagwire.infer("example:repressilator"), knock_out="lacI")
+    assert table.verdict.tolist() == ["held", "rises", "falls"]
+    assert table.predicted.tolist() == pytest.approx([0, 1, 0], abs=0.2)
+
+
 def test_an_empty_result_says_unknown_with_wide_intervals():
     network = lagwire.infer(np.random.default_rng(0).normal(size=(100, 4)))
     table = lagwire.predict(network, screen=True).query("verdict != 'held'")
@@ -140,7 +146,7 @@ def test_the_command(chain, cli, tmp_path):
     expected = lagwire.predict(chain, knock_out="D", set={"A": 22.5})
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(done.stdout), sep="\t"), expected)
     assert "nothing changes" in done.stderr
-    assert cli("predict", saved, "--next-experiments").stdout.startswith("knock_out\tbits")
+    assert cli("predict", saved, "--next-experiments").stdout.startswith("knock_out\tpriority")
     for words, message in (
         ((), "--knock-out"),
         (("--knock-out", "E"), "no variable 'E'"),

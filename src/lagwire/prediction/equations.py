@@ -23,8 +23,9 @@ class Equations(NamedTuple):
         Draws x edges. An effect is `weight * (curve - centre)`, and 0 where the edge was not drawn.
     nearest, farthest
         Draws x edges: the source acts through its mean over these lags.
-    level, synergy, memory
-        Draws x variables. `memory` is the share of a level that is left after a step.
+    level, usual_effect, synergy, memory
+        Draws x variables. `usual_effect` is what the regulators add to the level in the rows of the
+        baseline, on average. `memory` is the share of a level that is left after a step.
     """
 
     first: Ints
@@ -36,6 +37,7 @@ class Equations(NamedTuple):
     nearest: Ints
     farthest: Ints
     level: Floats
+    usual_effect: Floats
     synergy: Floats
     memory: Floats
 
@@ -73,7 +75,7 @@ def run(
 
     Some effects act within a step, and follow one another further with more `passes` over it.
     """
-    first, source, weight, half, steepness, centre, nearest, farthest, level, synergy, memory = (
+    first, source, weight, half, steepness, centre, nearest, farthest, level, _, synergy, memory = (
         model
     )
     for row in range(1, len(levels)):
@@ -115,7 +117,9 @@ def _reached(model: Equations, draw: int, held: Flags) -> Ints:
 
 
 @kernel
-def settle(model: Equations, holds: Floats, start: Floats, back: Ints, limits: Floats) -> Floats:
+def settle(
+    model: Equations, holds: Floats, baseline: Floats, start: Floats, back: Ints, limits: Floats
+) -> Floats:
     """Draws x variables: what holding the variables that are not NaN adds to long-run means.
 
     A run with the holds is compared with one without. Both leave the baseline for `start`, or an
@@ -129,15 +133,13 @@ def settle(model: Equations, holds: Floats, start: Floats, back: Ints, limits: F
     window /= window.sum()
     for row in range(steps):
         for variable in range(variables):
-            levels[row, variable] = model.level[0, variable]
+            levels[row, variable] = baseline[variable]
     for draw in range(len(change)):
         moving = _reached(model, draw, held)
         for sign in (-1, 1):
             for variable in range(variables):
                 for row in range(steps if held[variable] else 0):
-                    levels[row, variable] = (
-                        holds[variable] if sign > 0 else model.level[0, variable]
-                    )
+                    levels[row, variable] = holds[variable] if sign > 0 else baseline[variable]
             for variable in moving:
                 levels[0, variable] = start[variable]
             run(model, draw, levels, given, moving, elapsed, back, limits, 1)
@@ -146,5 +148,5 @@ def settle(model: Equations, holds: Floats, start: Floats, back: Ints, limits: F
                     change[draw, variable] += sign * window[row] * levels[row, variable]
                     if window[row] > 0 and abs(levels[row, variable]) == limits[1, variable]:
                         change[draw, variable] = np.nan
-                    levels[row, variable] = model.level[0, variable]
+                    levels[row, variable] = baseline[variable]
     return change

@@ -19,18 +19,21 @@ from lagwire.prediction.sampler import ADDITIVE, MEMORIES, Prior, Sample, sample
 
 _LEAST_CHANCE, _MOST_REGULATORS = 0.01, 10
 # Large results get fewer draws, to keep draws x rows x (variables + edges) under this.
-_WORK, _DRAWS, _HELD_OUT_DRAWS = 10**7, (20, 100), 8
+_WORK, _DRAWS, _HELD_OUT_DRAWS = 7 * 10**6, (20, 200), 8
 _FARTHEST = 5.0
 # The odds of unselected edges are raised to this power. One that the series hardly exercised
 # scores low, and may still carry a knock-out.
 _DOUBTFUL_POWER = 0.7
 
 
+def gives_chances(network: Network) -> bool:
+    method = network.provenance.method
+    return method in methods.NAMES and methods.get(method).record.gives_probabilities
+
+
 def edge_chances(network: Network) -> Floats:
     """Each edge's probability. Where scores are none, the selected edges are certain."""
-    method = network.provenance.method
-    has_chances = method in methods.NAMES and methods.get(method).record.gives_probabilities
-    return network.edges["score" if has_chances else "selected"].to_numpy(float)
+    return network.edges["score" if gives_chances(network) else "selected"].to_numpy(float)
 
 
 @dataclass(frozen=True)
@@ -139,7 +142,7 @@ class Fitted:
             np.searchsorted(wiring.target, np.arange(variables + 1)),
             wiring.source,
             *(np.zeros(by_edge, kind) for kind in kinds),
-            *(by_variable * value for value in (observed.baseline, ADDITIVE, 0.5)),
+            *(by_variable * value for value in (observed.baseline, 0, ADDITIVE, 0.5)),
         )
         elapsed, back = timing(observed.data, observed.data.step, wiring.longest)
         scored = observed.scored if without is None else observed.scored & ~without[:, None]
@@ -148,6 +151,7 @@ class Fitted:
             observed.given,
             scored,
             observed.baseline,
+            observed.resting / observed.resting.sum(),
             observed.scale.is_amount,
             MEMORIES[:, None] ** elapsed,
             back,

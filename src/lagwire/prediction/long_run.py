@@ -53,8 +53,8 @@ class LongRun:
 
     @cached_property
     def _anchored(self) -> Equations:
-        """Effects are counted from the baseline, which is measured better than it is fitted."""
-        level = np.tile(self.fitted.observed.baseline, (len(self.model.level), 1))
+        """The equations, shifted to agree with the baseline, which is measured better."""
+        level = self.fitted.observed.baseline - self.model.usual_effect
         return self.model._replace(level=level, memory=self.model.memory.clip(0.2, _MOST_MEMORY))
 
     @cached_property
@@ -69,7 +69,9 @@ class LongRun:
         lags = np.arange(self.fitted.wiring.longest + 1)
         back = (np.arange(_STEPS)[:, None] - lags).clip(0)
         start = (observed.baseline + observed.levels[~observed.data.is_steady][-1]) / 2
-        change = settle(self._anchored, values, start, back, self.fitted.limits(holds))
+        change = settle(
+            self._anchored, values, observed.baseline, start, back, self.fitted.limits(holds)
+        )
         return np.where(np.isnan(values), change, values - observed.baseline)
 
     def outcome(self, holds: Holds) -> Outcome:

@@ -100,6 +100,11 @@ class Observed:
         return cls(data, scale, levels, given, scored, late, *_baseline(data, levels, scored, late))
 
     @cached_property
+    def resting(self) -> Flags:
+        """The late rows of the unperturbed series."""
+        return self.late & _unperturbed(self.data, self.late)
+
+    @cached_property
     def is_read(self) -> Flags:
         """For each variable, whether it was measured at all."""
         return np.asarray(~np.isnan(self.data.values).all(axis=0))
@@ -157,12 +162,17 @@ def _mean(values: Floats, where: Flags) -> Floats:
     return np.asarray(values.sum(axis=0, where=where) / np.maximum(where.sum(axis=0), 1))
 
 
+def _unperturbed(data: TimeSeries, late: Flags) -> Flags:
+    """The rows in which nothing was held. Where there are next to none, all rows."""
+    plain = ~data.held.any(axis=1)
+    return np.asarray(plain | ((plain & late).sum() < 2))
+
+
 def _baseline(
     data: TimeSeries, levels: Floats, scored: Flags, late: Flags
 ) -> tuple[Floats, Floats, Floats]:
     """The mean late in the unperturbed series, and earlier in them if that agrees."""
-    plain = ~data.held.any(axis=1)
-    plain |= (plain & late).sum() < 2
+    plain = _unperturbed(data, late)
     rows = (plain & late)[:, None]
     mean, variance, scatter = _robust_mean(data, levels, rows & (scored | ~(scored & rows).any(0)))
     is_start = data.position_of_row == 0

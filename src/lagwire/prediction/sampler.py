@@ -22,12 +22,12 @@ class Prior(NamedTuple):
 
     # A weight's mean, in the direction of its edge's sign, and its standard deviation.
     usual_weight: float = 0.6
-    weight: float = 0.35
+    weight: float = 0.25
     # The share of straight lines among the curves, for amounts and for other levels.
     straight: tuple[float, float] = (0.1, 0.7)
     lowest_half: float = 0.1
     # The share of amounts whose regulators add up. Other levels' always do.
-    additive: float = 0.2
+    additive: float = 0.1
     degrees_of_freedom: float = 3.0
     least_noise: float = 0.005
     # The likelihood's power, since no equation is quite the truth.
@@ -35,12 +35,16 @@ class Prior(NamedTuple):
 
 
 class Sample(NamedTuple):
-    """The arrays of `Observed`. `decay` is each of `MEMORIES` over each row's step."""
+    """The arrays of `Observed`. `decay` is each of `MEMORIES` over each row's step.
+
+    `resting` weighs the rows of the baseline, and sums to 1.
+    """
 
     levels: Floats
     given: Flags
     scored: Flags
     baseline: Floats
+    resting: Floats
     is_amount: Flags
     decay: Floats
     back: Ints
@@ -204,6 +208,9 @@ def sample(
         level += shift
         for row in range(rows):
             errors[row] -= shift * column[row]
+        usual_effect = shift - level
+        for row in range(rows):
+            usual_effect += data.resting[row] * goal[row]
         misfit = _inner(errors, errors, precision)
         for move in range(3):
             step = 1 if generator.random() < 0.5 else -1
@@ -221,6 +228,7 @@ def sample(
 
         place = order[draw]
         model.level[place, target], model.synergy[place, target] = level, synergy
+        model.usual_effect[place, target] = usual_effect
         model.memory[place, target] = MEMORIES[memory]
         for e in range(count):
             edge = start + e
