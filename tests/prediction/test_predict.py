@@ -146,7 +146,7 @@ def test_the_command(chain, cli, tmp_path):
     expected = lagwire.predict(chain, knock_out="D", set={"A": 22.5})
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(done.stdout), sep="\t"), expected)
     assert "nothing changes" in done.stderr
-    assert cli("predict", saved, "--next-experiments").stdout.startswith("knock_out\tpriority")
+    assert cli("predict", saved, "--next-experiments").stdout.startswith("knock_out\tbits")
     for words, message in (
         ((), "--knock-out"),
         (("--knock-out", "E"), "no variable 'E'"),

@@ -6,14 +6,12 @@ import pandas as pd
 from lagwire.core.network import Network, require_network
 from lagwire.errors import InputError
 from lagwire.prediction.fitting import edge_chances, gives_chances
-from lagwire.prediction.observed import Observed
 
 
 def next_experiments(network: Network) -> pd.DataFrame:
     """Rank the knock-outs not yet done by how much they would settle about the network.
 
     A knock-out tests every edge that leaves the variable. `bits` is the entropy of those edges,
-    and `priority` is that times the share of its range by which the variable would fall.
     `open_edges` is how many of its unselected edges are expected to be real, and `watch` names the
     targets that are most in doubt.
     """
@@ -38,8 +36,5 @@ def next_experiments(network: Network) -> pd.DataFrame:
     by_source = edges.sort_values("bits", ascending=False, kind="stable").groupby("source")
     table = by_source[["bits", "open_edges"]].sum()
     table["watch"] = by_source.head(3).groupby("source")["target"].agg(", ".join)
-    observed = Observed.of(network)
-    drop = pd.Series(np.where(network.data.constant, 0.5, observed.baseline), network.variables)
-    table.insert(0, "priority", table["bits"] * drop[table.index].to_numpy())
-    ranked = table.sort_values("priority", ascending=False, kind="stable")
+    ranked = table.sort_values("bits", ascending=False, kind="stable")
     return ranked.rename_axis("knock_out").reset_index()
