@@ -136,17 +136,23 @@ def settle(
             levels[row, variable] = baseline[variable]
     for draw in range(len(change)):
         moving = _reached(model, draw, held)
-        for sign in (-1, 1):
+        for is_perturbed in (False, True):
             for variable in range(variables):
                 for row in range(steps if held[variable] else 0):
-                    levels[row, variable] = holds[variable] if sign > 0 else baseline[variable]
+                    levels[row, variable] = holds[variable] if is_perturbed else baseline[variable]
             for variable in moving:
                 levels[0, variable] = start[variable]
             run(model, draw, levels, given, moving, elapsed, back, limits, 1)
             for variable in moving:
+                mean = 0.0
                 for row in range(steps):
-                    change[draw, variable] += sign * window[row] * levels[row, variable]
+                    mean += window[row] * levels[row, variable]
                     if window[row] > 0 and abs(levels[row, variable]) == limits[1, variable]:
-                        change[draw, variable] = np.nan
+                        mean = np.nan
                     levels[row, variable] = baseline[variable]
+                usual = change[draw, variable]
+                change[draw, variable] = mean - usual
+                # An amount falls by a share, since the run without holds may miss the baseline.
+                if is_perturbed and limits[0, variable] == 0 and mean < usual:
+                    change[draw, variable] *= baseline[variable] / usual
     return change

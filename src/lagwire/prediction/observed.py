@@ -119,7 +119,7 @@ class Observed:
         """The rows in which the outcome of each perturbation was read."""
         data = self.data
         found: dict[Holds, list[int]] = defaultdict(list)
-        for row in np.flatnonzero(self.late & data.held.any(axis=1)):
+        for row in np.flatnonzero(self.late & data.held.any(axis=1)).tolist():
             held = np.flatnonzero(data.held[row])
             found[tuple(zip(held.tolist(), self.levels[row, held].tolist(), strict=True))] += [row]
         return {holds: np.array(rows) for holds, rows in found.items()}

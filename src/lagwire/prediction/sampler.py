@@ -22,12 +22,12 @@ class Prior(NamedTuple):
 
     # A weight's mean, in the direction of its edge's sign, and its standard deviation.
     usual_weight: float = 0.6
-    weight: float = 0.25
+    weight: float = 0.35
     # The share of straight lines among the curves, for amounts and for other levels.
     straight: tuple[float, float] = (0.1, 0.7)
     lowest_half: float = 0.1
     # The share of amounts whose regulators add up. Other levels' always do.
-    additive: float = 0.1
+    additive: float = 0.2
     degrees_of_freedom: float = 3.0
     least_noise: float = 0.005
     # The likelihood's power, since no equation is quite the truth.
