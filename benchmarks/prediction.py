@@ -20,8 +20,8 @@ from lagwire.engine.quiet import quiet_notes
 from lagwire.simulation.common import advance
 
 DATA = Path(os.environ["LAGWIRE_DATA"])
-# The defaults were chosen on DREAM4 and on simulations with seeds under 100.
-FRESH = range(100, 105)
+# The defaults were chosen on DREAM4 and on simulations with seeds under 200.
+FRESH = range(200, 205)
 MEASURED = (
     *("bsubtilis", "yeast_cycle", "danube", "flu_districts", "it_web", "it_antivirus"),
     *("sos_full", "chemostat", "hpn_BT20", "hpn_MCF7"),
@@ -88,6 +88,8 @@ def knockouts(steady=(False, True)):
     for with_steady in steady:
         for size in (10, 100):
             scores = [dream4_scores(size, number, with_steady) for number in (1, 2, 3)]
+            if with_steady:  # The single knock-outs are then part of the data.
+                scores = [(own[0], np.nan, *own[2:]) for own in scores]
             summary(f"Size {size}" + ", with --steady" * with_steady, scores)
 
 

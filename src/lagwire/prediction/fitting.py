@@ -111,11 +111,11 @@ class Fitted:
 
     @cached_property
     def joint_control(self) -> float:
-        """The share of the regression's equations that multiply two regulators."""
+        """From 0, up to 1 where a quarter of the regression's equations have products."""
         if (fit := self.network.fit) is None:
             return 0
         [terms] = (terms for terms in fit.terms if terms.family == Products.name)
-        return len(np.unique([terms.draw, terms.target], axis=1).T) / fit.noise.size
+        return min(4 * len(np.unique([terms.draw, terms.target], axis=1).T) / fit.noise.size, 1)
 
     def held_levels(self, holds: Holds) -> Floats:
         """A level for each variable, NaN if it is free."""

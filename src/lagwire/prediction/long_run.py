@@ -28,9 +28,10 @@ class Doubt(NamedTuple):
     blind: float = 1.5
     # A measured outcome overrides the equations beyond this many squared standard errors.
     surprise: float = 3.0
-    # Fluctuations shift the mean of an amount, or of variables under joint control, by about this
-    # share of their size. The equations run without any.
+    # The equations run without fluctuations. Those shift a mean by about this multiple of their
+    # size: for an amount, and under joint control.
     bias: float = 0.7
+    joint_bias: float = 1.1
 
 
 DOUBT = Doubt()
@@ -112,6 +113,8 @@ class LongRun:
         anywhere = lowest + (highest - lowest) * uniform[1]
         part = (1 - uniform[0] / (missed[draw] + 1e-12)).clip(0)
         changes = usual[draw] + error + part * (anywhere - usual[draw]) - baseline
-        bias = DOUBT.bias * observed.scatter * np.maximum(is_amount, self.fitted.joint_control)
+        bias = observed.scatter * np.maximum(
+            DOUBT.bias * is_amount, DOUBT.joint_bias * self.fitted.joint_control
+        )
         samples = baseline + changes + np.hypot(observed.baseline_error, bias) * normal[2]
         return Outcome(baseline, expected, samples, changes, float(is_lost.any(axis=1).mean()))
