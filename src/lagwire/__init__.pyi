@@ -42,5 +42,7 @@ from .prediction import next_experiments as next_experiments
 from .prediction import predict as predict
 from .preparation import prepare as prepare
 from .reading import read as read
+from .regulons import activities as activities
+from .regulons import regulators as regulators
 
 __version__: str
