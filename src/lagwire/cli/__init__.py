@@ -20,6 +20,7 @@ COMMANDS = {
     "regulators": "Rank the regulators of a saved result, or give their activity over time.",
     "export": "Write a saved result in other formats.",
     "plot": "Draw a figure of a saved result.",
+    "predict": "Predict what a knock-out or another perturbation would do.",
     "attractors": "Find where a Boolean model settles, and what knock-outs change.",
     "simulate": "Write simulated data and the network behind them.",
     "benchmark": "Repeat the papers' experiments, or rank all methods.",

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import pandas as pd
 
-from lagwire.core.network import Network
+from lagwire.core.network import Deferred, Network
 from lagwire.engine.job import Job
 from lagwire.engine.method import Method, Record, method
 from lagwire.errors import InputError, counted
@@ -32,7 +32,7 @@ RECORD = Record(
     uses_knockouts=True,
     opened=opened,
     counts_steps=lambda options: False,
-    derived={"models": rules.draw_models, "course": fitted_course},
+    derived={"models": rules.draw_models, "rules": rules.fit_later, "course": fitted_course},
 )
 
 
@@ -88,7 +88,7 @@ def _infer(job: Job, settings: Settings, prior: pd.DataFrame | None) -> Network:
         found.support.note(job)
         found.details["prior_trust"] = round(found.support.trust, 3)
     why_empty = give_verdict(job, found, groups)
-    model, about_rules = rules.fit(problem, found.edges)
+    model, about_rules = rules.fit(problem, found.edges) if job.data.is_binary else (Deferred(), {})
     details = {**found.details, "groups": groups, **about_rules}
     return job.network(
         found.edges, model=model, fit=found.fit, details=details, why_empty=why_empty
