@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import lagwire
+from lagwire.atomic import check_writable, whole_file
 from lagwire.cli.output import Outputs, print_table, refuse_overwriting, say
 from lagwire.cli.signatures import Options, with_options
 from lagwire.errors import InputError, flag, listing
@@ -34,7 +35,8 @@ def predict(
     result
         A .json that `lagwire infer` wrote.
     output
-        A table to write: .tsv, .csv or .xlsx. May repeat. Without it, the result is printed.
+        A table to write (.tsv, .csv or .xlsx), or the report with the predictions (.html). May
+        repeat. Without it, the result is printed.
     values
         Hold a variable or an input at a value, written `NAME=VALUE`. May repeat.
     screen
@@ -46,8 +48,11 @@ def predict(
     next_experiments
         Rank the knock-outs by how much they would settle about the network.
     """
+    is_report = {path: path.suffix.lower() == ".html" for path in output or []}
     for path in output or []:
-        table_writer(path)
+        (check_writable if is_report[path] and not (next_experiments or course) else table_writer)(
+            path
+        )
     refuse_overwriting(output or [], [result, variables, *options.values()])
     own: dict[str, Any] = {
         "set": [each for value in values or () for each in read_names(value)],
@@ -62,7 +67,13 @@ def predict(
     network = lagwire.load(result)
     table = (lagwire.next_experiments if next_experiments else lagwire.predict)(network, **given)
     for path in output or []:
-        save_table(table, path)
+        if is_report[path]:
+            from lagwire import report
+
+            with whole_file(path) as draft:
+                report.write(network, draft, table)
+        else:
+            save_table(table, path)
         say(f"Wrote {path}")
     if not output:
         print_table(table)

@@ -47,7 +47,7 @@ class Hyperparameters:
     shared_times: float = 0.8
     shared_errors: float = 2.5
     shared_variance: float = 0.1
-    clock_power: float = 2.0
+    clock_share: float = 0.7
     # A programme has so many times the largest eigenvalue of noise, and spans so many variables.
     programme_eigenvalue: float = 1.5
     programme_variables: float = 4.0
@@ -155,9 +155,10 @@ class Budget:
     chunk_cells: int = 3_000_000
     # The draws that the fitted model keeps of each target.
     draws: int = 20
-    # The targets on which the halves of the data are compared, and the sweeps for each half.
+    # The targets on which the halves of the data are compared, and the sweeps and rows of each.
     tested_targets: int = 400
     half_sweeps: int = 10
+    half_rows: int = 4000
     # The closest same-time partners that are weighed against each other.
     neighbours: int = 32
 

@@ -57,8 +57,9 @@ def compare_halves(
     odds, allowed = 1 / (sources + 1), np.isfinite(prior.first_use[:-1])
     flat = prior._replace(first_use=np.append(np.where(allowed, np.log(odds), -np.inf), 0))
     is_read, found = white[:, 1] != 0, []
-    for rows in (prepared.first_half & is_read, ~prepared.first_half & is_read):
-        share = rows.sum() / max(is_read.sum(), 1)
+    for half in (prepared.first_half, ~prepared.first_half):
+        rows = np.flatnonzero(half & is_read)[: budget.half_rows]
+        share = len(rows) / max(is_read.sum(), 1)
         model = regression(white[rows], len(FIXED), count * share, slots, hyper)
         tally = new_tally(flat, budget.half_sweeps, slots)
         uniforms = generator.random((1, budget.half_sweeps, slots))

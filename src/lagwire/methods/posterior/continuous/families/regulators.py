@@ -35,9 +35,8 @@ class Regulators(Family):
         follows = chunk.leads < -self.hyper.follower_correlation
         echoes = follows[..., None] & [basis.smoothing is not None for basis in bases]
         # A variable that does the same in every series could stand in for any clock.
-        odds = (
-            ~echoes * (1 - self.prepared.clockwork[chunk.variables, None]) ** self.hyper.clock_power
-        )
+        own = 1 - self.prepared.clockwork[chunk.variables, None]
+        odds = ~echoes * (own / (1 - self.hyper.clock_share)).clip(max=1) ** 2
         return Offer(
             partial(_gather, chunk.expansion, chunk.candidates),
             np.tile(self.shares, count) * odds.reshape(targets, 1, -1),
