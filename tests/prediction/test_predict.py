@@ -147,6 +147,8 @@ def test_the_command(chain, cli, tmp_path):
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(done.stdout), sep="\t"), expected)
     assert "nothing changes" in done.stderr
     assert cli("predict", saved, "--next-experiments").stdout.startswith("knock_out\tbits")
+    cli("predict", saved, "--screen", "-o", tmp_path / "report.html")
+    assert '"predictions":{' in (tmp_path / "report.html").read_text("utf-8")
     for words, message in (
         ((), "--knock-out"),
         (("--knock-out", "E"), "no variable 'E'"),

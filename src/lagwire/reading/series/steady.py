@@ -18,8 +18,10 @@ from lagwire.reading.text.words import unique_names
 
 def with_steady(data: TimeSeries, options: Options) -> TimeSeries:
     known = set(data.variables)
-    table = _in_rows(side_table(options.steady, "steady", options.decimal), known)
+    table = _in_rows(side_table(options.steady, "steady", options.decimal).without_total(), known)
     columns = [column for column, name in enumerate(table.header) if name in known]
+    # A row without values, such as one of units, is no sample.
+    table = table.take(~np.isnan(table.matrix(columns)).all(axis=1))
     values = np.full((len(table), len(known)), np.nan)
     values[:, data.columns(table.header[column] for column in columns)] = table.matrix(columns)
     marks = {

@@ -207,6 +207,13 @@ def test_steady_samples_are_read_in_any_layout(tmp_path, layout):
     assert found.design.perturbations[1] == lagwire.Perturbation("s2", "G1")
 
 
+def test_rows_of_units_and_totals_are_no_steady_samples(tmp_path):
+    (path := tmp_path / "steady.csv").write_text(
+        "sample,X1,X2\n,,\nblank,NA,NA\na,1,2\nb,2,5\nc,4,1\nTotal,7,8\n"
+    )
+    assert lagwire.read(np.eye(3), steady=path).series == ("1", "a", "b", "c")
+
+
 def test_steady_samples_of_other_variables_are_refused():
     with pytest.raises(InputError, match="names none of the variables"):
         lagwire.read(np.eye(3), steady=steady_samples())
