@@ -40,7 +40,7 @@ LONG = "Time,A,B" + "".join(f" / {time},1.5,2" for time in range(400))
         ("gene,time,mean,sd / A,0,1,1 / A,1,2,1 / B,0,3,1 / B,1,4,1", ["`value_column=`"]),
         ("from,to / A,B / B,C", ["no column of numbers"]),
         (bytes(range(256)), ["is not text"]),
-        (gzip.compress(LONG.encode())[:-30], ["Cannot read"]),
+        (gzip.compress(LONG.encode(), mtime=0)[:-30], ["Cannot read"]),
         (b"PK\x03\x04 cut off", ["as a workbook"]),
         (b"PAR1 cut off", ["arquet"]),
         (b"MATLAB 5.0 cut off", ["MATLAB"]),
@@ -79,7 +79,7 @@ def test_limits_hold_for_compressed_files(refusal, monkeypatch, limit):
 
 
 def test_an_endless_line_is_refused_before_it_is_unpacked(refusal):
-    assert "bytes in a line" in refusal(gzip.compress(b"1" * 2**22) * 2000)
+    assert "bytes in a line" in refusal(gzip.compress(b"1" * 2**22, mtime=0) * 2000)
 
 
 def test_a_table_that_outgrows_the_memory_is_refused(refusal, monkeypatch):
