@@ -96,7 +96,9 @@ class Fitted:
     @cached_property
     def reach(self) -> Floats:
         """For each source, the mean chance of its edges."""
-        chances = pd.Series(edge_chances(self.network)).groupby(self.network.edges["source"].array)
+        chances = pd.Series(edge_chances(self.network)).groupby(
+            self.network.edges["source"].to_numpy()
+        )
         variables = list(self.network.variables)
         return chances.sum().reindex(variables, fill_value=0).to_numpy() / len(variables)
 
