@@ -96,8 +96,8 @@ def _in_rows(table: Table, known: set[str]) -> Table:
         labels = [c for c in range(len(table.header)) if c not in (named, numeric[-1])]
         keys = [pd.Index(table.words(c).tolist(), name=table.header[c]) for c in labels]
         values = pd.Series(table.numbers(numeric[-1]))
-        means = values.groupby([*keys, names], sort=False).mean()
-        turned = means.unstack().reindex(means.index.droplevel(-1).unique())
+        samples = values.groupby([*keys], sort=False).size().index
+        turned = values.groupby([*keys, names]).mean().unstack().reindex(samples)
     return replace(from_frame(table.name, turned.reset_index()), decimal=table.decimal)
 
 
