@@ -8,7 +8,7 @@ from lagwire.core.series import TimeSeries
 
 # Series are compared on no more than these.
 _MOST_SERIES, _MOST_POSITIONS, _MOST_VARIABLES = 500, 60, 200
-_COPY_CORRELATION = 0.25
+_COPY_CORRELATION = 0.4
 _MOST_IMBALANCE = 0.2
 _NEGLIGIBLE = 0.05
 
