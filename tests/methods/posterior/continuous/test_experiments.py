@@ -104,10 +104,10 @@ def test_a_passenger_does_not_stand_in_for_what_every_series_does():
 
 
 def test_replicates_of_a_smooth_response_are_no_copies():
-    rng, time = np.random.default_rng(0), np.arange(12)[:, None]
+    rng, time = np.random.default_rng(1), np.arange(12)[:, None]
     pulses = 2 * np.exp(-((time - rng.uniform(2, 9, 60)) ** 2) / (2 * rng.uniform(1, 2.5, 60) ** 2))
     data = stacked(8 + pulses + rng.normal(0, 0.15, (3, 12, 60)), None)
-    assert len(lagwire.infer(data).selected) <= 2
+    assert lagwire.infer(data).selected.empty
 
 
 def test_interpolated_points_add_no_evidence():
