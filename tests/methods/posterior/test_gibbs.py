@@ -49,7 +49,7 @@ def test_probabilities_match_exact_enumeration(seed, further_use):
     first_use = np.append(rng.normal(size=3), 0)
     prior = Prior(owners, rng.normal(size=6), first_use, np.append([further_use] * 3, 0))
     tally = new_tally(prior, 20_000, 3)
-    search_table(table, prior, np.full(3, EMPTY), rng.random((20_000, 3)), tally)
+    search_table(table, prior, np.full(3, EMPTY), rng.random((4, 5000, 3)), tally)
     terms, by_owner = enumerate_sets(table, prior, 3)
     np.testing.assert_allclose(tally.term, terms, atol=0.02)
     np.testing.assert_allclose(tally.owner[:3], by_owner[:3], atol=0.02)

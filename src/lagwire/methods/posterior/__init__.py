@@ -3,6 +3,7 @@
 from typing import Annotated, Any
 
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
 from lagwire.core.network import Deferred, Network
 from lagwire.engine.job import Job
@@ -82,7 +83,9 @@ def _infer(job: Job, settings: Settings, prior: pd.DataFrame | None) -> Network:
     problem = Problem(job, knowledge, settings)
     found, groups = Estimate(), []
     if len(knowledge.targets) and knowledge.candidates.any():
-        found = (estimate_binary if job.data.is_binary else estimate_continuous)(problem)
+        # The matrices between the searches are small, and BLAS's threads only spin over them.
+        with threadpool_limits(1, user_api="blas"):
+            found = (estimate_binary if job.data.is_binary else estimate_continuous)(problem)
         groups = find_groups(job.data, problem.collinear, found.edges)
     if found.support:
         found.support.note(job)

@@ -14,6 +14,8 @@ from lagwire.numerics.jit import inlined, vector_kernel
 from lagwire.numerics.vectormath import exp
 
 EMPTY = -1
+_REMEMBERED = 16
+_BLOCK = 64
 
 
 class Prior(NamedTuple):
@@ -44,6 +46,18 @@ def new_tally(prior: Prior, sweeps: int, slots: int, moments: int = 1) -> Tally:
     return Tally(np.zeros(len(prior.first_use)), np.zeros(terms), np.zeros(moments * terms), draws)
 
 
+class _Conditionals(NamedTuple):
+    """A free slot's distribution beside each of the latest sets. Chains keep coming back to few."""
+
+    key: Ints  # stands for the set
+    last_use: Ints
+    chances: Floats  # sets x terms
+    stays_empty: Floats
+    effects: Floats
+    uses: Floats  # sets x owners
+    owed: Floats  # the weight that each has earned, not yet in the tally
+
+
 @inlined
 def search(
     weigh: Callable[[Any, Ints, Floats, Floats], None],
@@ -54,40 +68,75 @@ def search(
     burn_in: int,
     tally: Tally,
 ) -> None:
-    """Redraw each of `slots` in place, once per row of `uniforms` (sweeps x slots).
+    """Redraw each of `slots` in place, once per sweep of `uniforms` (chains x sweeps x slots).
 
     `weigh(estimator, slots, evidence, effects)` gives, for each term, the log Bayes factor for
     adding it to the terms now in `slots`, and its effect (a coefficient or a sign) if added.
     The tally averages each slot's exact conditional, which is far steadier than the draws.
-    Call this from the estimator's own kernel.
+    Chains after the first start from the empty set. Call this from the estimator's own kernel.
     """
-    chances = np.empty(len(prior.term))
-    effects = np.zeros(len(tally.effect))
-    uses = np.empty(len(prior.first_use))
-    odds = np.empty(len(prior.first_use))
-    credit = np.zeros(len(prior.term))
-    share = 1 / (len(uniforms) - burn_in)
-    stays_empty = 1.0
-    owed = 0.0  # the weight that the present `chances` have earned, not yet in the tally
-    current = False
-    for sweep in range(len(uniforms)):
-        for slot in range(len(slots)):
-            if slots[slot] != EMPTY or not current:
-                _add(tally, credit, prior.owners, uses, chances, effects, owed)
-                owed = 0.0
+    chains, sweeps, _ = uniforms.shape
+    terms, owners = len(prior.term), len(prior.first_use)
+    known = _Conditionals(
+        np.zeros(_REMEMBERED, dtype=np.int64),
+        np.zeros(_REMEMBERED, dtype=np.int64),
+        np.empty((_REMEMBERED, terms)),
+        np.empty(_REMEMBERED),
+        np.empty((_REMEMBERED, len(tally.effect))),
+        np.empty((_REMEMBERED, owners)),
+        np.zeros(_REMEMBERED),
+    )
+    odds, credit = np.empty(owners), np.zeros(terms)
+    for sweep in range(chains * sweeps):
+        chain, own_sweep = divmod(sweep, sweeps)
+        if chain and not own_sweep:
+            for slot in range(len(slots)):
                 slots[slot] = EMPTY
-                weigh(estimator, slots, chances, effects)
-                stays_empty = _to_chances(prior, slots, uses, odds, chances)
-            if sweep >= burn_in:
-                owed += share
-            slots[slot] = _draw(chances, uniforms[sweep, slot] - stays_empty)
-            current = slots[slot] == EMPTY
+        for slot in range(len(slots)):
+            slots[slot] = EMPTY
+            key = _key(slots)
+            place = _place(known, key)
+            chances = known.chances[place]
+            if known.key[place] != key:
+                _add(tally, credit, prior.owners, known, place)
+                weigh(estimator, slots, chances, known.effects[place])
+                uses, known.key[place] = known.uses[place], key
+                known.stays_empty[place] = _to_chances(prior, slots, uses, odds, chances)
+            known.last_use[place] = sweep + 1
+            known.owed[place] += (own_sweep >= burn_in) / (chains * (sweeps - burn_in))
+            slots[slot] = _draw(
+                chances, uniforms[chain, own_sweep, slot] - known.stays_empty[place]
+            )
             tally.draws[sweep, slot] = slots[slot]
-    _add(tally, credit, prior.owners, uses, chances, effects, owed)
+    for place in range(_REMEMBERED):
+        _add(tally, credit, prior.owners, known, place)
     for side in range(2):
-        for term in range(len(prior.term)):
+        for term in range(terms):
             tally.owner[prior.owners[side, term]] += credit[term]
     tally.owner[-1] = 0
+
+
+@vector_kernel
+def _key(slots: Ints) -> int:
+    """A hash of the set, in whatever order (splitmix64's mixer). It is odd, so never 0."""
+    key = np.uint64(0)
+    for term in slots:
+        mixed = np.uint64(term - EMPTY) * np.uint64(0x9E3779B97F4A7C15)
+        mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        key += (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(key) | 1  # type: ignore[return-value]
+
+
+@vector_kernel
+def _place(known: _Conditionals, key: int) -> int:
+    """That of the set, or else of the one that has gone unused the longest."""
+    oldest = 0
+    for place in range(_REMEMBERED):
+        if known.key[place] == key:
+            return place
+        if known.last_use[place] < known.last_use[oldest]:
+            oldest = place
+    return oldest
 
 
 @vector_kernel
@@ -133,7 +182,16 @@ def _to_chances(prior: Prior, slots: Ints, uses: Floats, odds: Floats, weights: 
 @vector_kernel
 def _draw(chances: Floats, position: float) -> int:
     if position >= 0:
-        for term in range(len(chances)):
+        start = 0
+        # Whole blocks are passed over first, as their sums vectorise.
+        while start + _BLOCK < len(chances):
+            block, total = chances[start : start + _BLOCK], 0.0
+            for term in range(_BLOCK):
+                total += block[term]
+            if total > position:
+                break
+            start, position = start + _BLOCK, position - total
+        for term in range(start, len(chances)):
             position -= chances[term]
             if position < 0:
                 return term
@@ -141,18 +199,12 @@ def _draw(chances: Floats, position: float) -> int:
 
 
 @vector_kernel
-def _add(
-    tally: Tally,
-    credit: Floats,
-    owners: Ints,
-    uses: Floats,
-    chances: Floats,
-    effects: Floats,
-    weight: float,
-) -> None:
+def _add(tally: Tally, credit: Floats, owners: Ints, known: _Conditionals, place: int) -> None:
     """Add one conditional. Owners get the `credit` of their terms when the search ends."""
+    weight, known.owed[place] = known.owed[place], 0
     if weight == 0:
         return
+    chances, effects, uses = known.chances[place], known.effects[place], known.uses[place]
     by_term, by_effect = tally.term, tally.effect
     for term in range(len(chances)):
         by_term[term] += weight * chances[term]

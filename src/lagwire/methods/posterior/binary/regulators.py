@@ -94,7 +94,7 @@ def redraw_regulators(
         )
         prior = Prior(owners, term_odds[index], first_use, further_use, most)
         tally = Tally(unread_by_owner, probabilities[index], unread_effects, draws)
-        search(_weigh, weighing, prior, slots, uniforms[index], 0, tally)
+        search(_weigh, weighing, prior, slots, uniforms[index : index + 1], 0, tally)
         filled = 0
         for slot in range(most):
             term, slots[slot] = slots[slot], EMPTY
@@ -138,6 +138,7 @@ def _weigh(weighing: _Weighing, slots: Ints, evidence: Floats, effects: Floats) 
                 cells[ON, cell, lane] = on - cells[ON, half + cell, lane]
         sum_rules(sums, inputs + 1, lanes, free_tables)
         for lane in range(lanes):
+            effects[start + lane] = 0
             evidence[start + lane] = sums.evidence[lane] + size_prior[inputs + 1] - without
 
 

@@ -27,13 +27,13 @@ class Expansion:
     Attributes
     ----------
     columns
-        Rows x sources x bases. In long series they are most of the memory, so they change in place.
+        Sources x bases x rows. In long series they are most of the memory, so they change in place.
     """
 
     def __init__(self, bases: Sequence[Basis], values: Singles, elapsed: Floats) -> None:
         self._bases, self._elapsed = bases, elapsed
-        self.columns = np.empty((*values.shape, len(bases)), dtype=np.float32)
-        self.scaling = BasisScaling(*np.zeros((4, *self.columns.shape[1:])))
+        self.columns = np.empty((values.shape[1], len(bases), len(values)), dtype=np.float32)
+        self.scaling = BasisScaling(*np.zeros((4, *self.columns.shape[:2])))
         self._fill(values, [n for n, basis in enumerate(bases) if basis.smoothing is None])
 
     def smooth(self, levels: Singles) -> None:
@@ -60,7 +60,7 @@ class Expansion:
             centre = np.einsum("r,rv->v", weights, response)
             centred = response - centre
             spread = np.sqrt(np.einsum("r,rv,rv->v", weights, centred, centred)) + 1e-6
-            self.columns[:, :, number] = np.divide(centred, spread, dtype=np.float32)
+            self.columns[:, number] = np.divide(centred, spread, dtype=np.float32).T
             scaling.low[:, number], scaling.span[:, number] = low, span
             scaling.centre[:, number], scaling.spread[:, number] = centre, spread
 

@@ -25,7 +25,7 @@ class Chunk:
         Targets x 1 or 2 x rows: innovations at unit length, without regulators and with those of
         the round before. The first shows their rivals, and the second what they miss.
     expansion
-        Rows x sources x basis functions.
+        Sources x basis functions x rows.
     candidates, variables, allowed
         Each target's candidates: their places among the sources, their variables, and whether
         the edge is possible.

@@ -21,7 +21,7 @@ def drawn_terms(matrix: DesignMatrix, sets: Ints, coefficients: Floats) -> list[
     fixed = np.broadcast_to(1 + np.arange(len(FIXED)), (*sets.shape[:2], len(FIXED)))
     members = np.concatenate([fixed, sets], axis=2)
     row, draw, _ = filled = np.nonzero(members != EMPTY)
-    column = members[filled] % matrix.columns.shape[2]
+    column = members[filled] % matrix.width
     source, partner = (
         np.where(places == NOBODY, NOBODY, matrix.chunk.variables[row, places])
         for places in (matrix.source[row, column], matrix.partner[row, column])

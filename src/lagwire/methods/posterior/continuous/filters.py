@@ -1,8 +1,10 @@
 """The Kalman filters of a chunk of targets."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from lagwire.arrays import Floats, Ints, Singles
+from lagwire.arrays import Floats, Singles
 from lagwire.methods.posterior.continuous import kalman
 from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.settings import Settings
@@ -26,10 +28,10 @@ class Filters:
         self.counts = (readings.seen * (readings.elapsed > 0)).sum(axis=1)
         self.fixed = np.ones((*readings.values.shape, 3), dtype=np.float32)
         self.fixed[:, 1:, 2] = readings.values[:, :-1]
+        self.noise = np.empty((len(self.counts), 3)) if noise is None else noise.copy()
         if noise is None:
-            self.choose_noise(self.fixed, np.full((len(self.counts), 0), EMPTY))
-        else:
-            self.noise = noise
+            for target, columns in enumerate(self.fixed):
+                self.choose_noise(target, columns)
         self.alone = self.residuals(np.zeros((*readings.values.shape, 1), dtype=np.float32))[0]
         # Judged without regulators, so that two outliers which coincide cannot excuse each other.
         limit = settings.hyper.outlier_deviations
@@ -51,17 +53,16 @@ class Filters:
         unit = left / (np.linalg.norm(left, axis=1, keepdims=True) + 1e-20)
         return unit.astype(np.float32), (left * reading_error).astype(np.float32)
 
-    def choose_noise(self, columns: Singles, slots: Ints) -> None:
-        """Give each target the noise model that best suits the terms in its slots."""
-        evidence = np.empty((len(slots), len(kalman.NOISE_MODELS)))
+    def choose_noise(self, target: int, columns: Singles, terms: Sequence[int] = ()) -> None:
+        """Give a target the noise model that best suits these terms."""
+        evidence = np.empty(len(kalman.NOISE_MODELS))
         precisions = self.settings.hyper.slab_precisions
-        for target, terms in enumerate(slots.tolist()):
-            used = [divmod(term, columns.shape[2]) for term in terms if term != EMPTY]
-            start = int(self.readings.seen[target].argmax())
-            rows = slice(start, start + self.settings.budget.rows_for_noise)
-            readings = kalman.Readings(*(part[target, rows].copy() for part in self.readings))
-            readings.elapsed[0] = 0
-            drives = columns[target, rows].take([0, 1, *(column for _, column in used)], axis=1)
-            ridges = np.array([0, 1e-6, *(precisions[width] for width, _ in used)])
-            kalman.noise_evidence(readings, kalman.NOISE_MODELS, drives, ridges, evidence[target])
-        self.noise = kalman.NOISE_MODELS[evidence.argmax(axis=1)]
+        used = [divmod(term, columns.shape[1]) for term in terms if term != EMPTY]
+        start = int(self.readings.seen[target].argmax())
+        rows = slice(start, start + self.settings.budget.rows_for_noise)
+        readings = kalman.Readings(*(part[target, rows].copy() for part in self.readings))
+        readings.elapsed[0] = 0
+        drives = columns[rows].take([0, 1, *(column for _, column in used)], axis=1)
+        ridges = np.array([0, 1e-6, *(precisions[width] for width, _ in used)])
+        kalman.noise_evidence(readings, kalman.NOISE_MODELS, drives, ridges, evidence)
+        self.noise[target] = kalman.NOISE_MODELS[evidence.argmax()]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lagwire.arrays import Floats, Ints
+from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import NOBODY
 from lagwire.methods.posterior.continuous.chunk import Chunk
 from lagwire.methods.posterior.continuous.families.base import Family
@@ -18,8 +18,6 @@ class DesignMatrix:
 
     Attributes
     ----------
-    columns
-        Targets x rows x columns.
     blocks
         Each family's columns.
     source, partner, delay, scale
@@ -32,28 +30,35 @@ class DesignMatrix:
         stops = np.cumsum([1, *(offer.terms for offer in self.offers)])
         self.blocks = list(map(slice, stops, stops[1:]))
         targets, rows = chunk.filters.fixed.shape[:2]
-        self.columns = np.empty((targets, rows, stops[-1]), dtype=np.float32)
-        self.columns[..., 0] = 1
-        self.odds, self.scale = np.zeros((targets, 2, stops[-1])), np.ones((targets, stops[-1]))
-        labels = np.zeros((5, targets, stops[-1]), dtype=np.int64)
+        self.width = int(stops[-1])
+        self._columns = np.ones((rows, self.width), dtype=np.float32)
+        self.odds, self.scale = np.zeros((targets, 2, self.width)), np.ones((targets, self.width))
+        labels = np.zeros((5, targets, self.width), dtype=np.int32)
         self.source, self.partner, self.shape, self.partner_shape, self.delay = labels
         labels[:2] = NOBODY
         for offer, block in zip(self.offers, self.blocks, strict=True):
-            if callable(offer.columns):
-                offer.columns(self.columns[..., block])
-            else:
-                self.columns[..., block] = offer.columns
             self.odds[..., block] = offer.odds
             self.source[:, block], self.partner[:, block] = offer.source, offer.partner
             self.shape[:, block], self.partner_shape[:, block] = offer.shape, offer.partner_shape
             self.delay[:, block], self.scale[:, block] = offer.delay, offer.scale
+
+    def columns(self, target: int) -> Singles:
+        """Rows x columns. The targets take turns in one array, which stays in the cache."""
+        for offer, block in zip(self.offers, self.blocks, strict=True):
+            if callable(offer.columns):
+                offer.columns(target, self._columns[:, block])
+            else:
+                shared = offer.columns.ndim == 2
+                self._columns[:, block] = offer.columns if shared else offer.columns[target]
+        return self._columns
 
     def priors(self, log_odds: Floats, most: int) -> list[Prior]:
         """The search's prior for each target, from its candidates' odds, with `most` regulators."""
         targets, count = log_odds.shape
         with np.errstate(divide="ignore"):
             terms = np.log(self.odds).reshape(targets, -1)
-        owners = np.tile(np.stack([self.source, self.partner], axis=1) % (count + 1), 2)
+        owners = np.stack([self.source, self.partner], axis=1)
+        owners = np.tile(np.where(owners == NOBODY, count, owners), 2)
         first_use = np.column_stack([log_odds, np.zeros(targets)])
         further = self.chunk.prepared.settings.hyper.further_term_odds
         further_use = np.append(np.full(count, np.log(further)), 0)
@@ -64,6 +69,6 @@ class DesignMatrix:
     def summed(self, values: Floats, owners: Ints, bins: Ints | int = 0, size: int = 1) -> Floats:
         """Targets x candidates x bins: the sums of the columns' values."""
         targets, count = self.chunk.candidates.shape
-        cells = (owners % (count + 1) + np.arange(targets)[:, None] * (count + 1)) * size + bins
+        cells = (owners - NOBODY + np.arange(targets)[:, None] * (count + 1)) * size + bins
         totals = np.bincount(cells.ravel(), values.ravel(), targets * (count + 1) * size)
-        return totals.reshape(targets, count + 1, size)[:, :count].astype(np.float64)
+        return totals.reshape(targets, count + 1, size)[:, 1:].astype(np.float64)

@@ -30,8 +30,12 @@ class Regression(NamedTuple):
     # Rows of the Gram matrix, computed when first needed.
     cache: Floats
     cached: Ints
-    # Room for the Cholesky factor and for what is left of each column.
+    # The Cholesky factor's rows, and the term that each was last computed for.
     factor: Floats
+    factored: Ints
+    # Each column's variance and covariance with the target, beside the fixed columns alone and
+    # beside the present terms too.
+    start: Floats
     left: Floats
 
 
@@ -40,20 +44,15 @@ def regression(
 ) -> Regression:
     """`count` is the number of independent rows."""
     width = columns.shape[1]
-    squares = np.einsum("ij,ij->j", columns, columns).astype(np.float64)
+    squares = np.zeros(width)
+    skew, events = _moments(columns, squares)
     # Where the target moves in rare jumps, chance coincidences are commoner than a Gaussian's.
-    skew = np.sum(columns[:, 0].astype(np.float64) ** 3) / (squares[0] + 1e-30) ** 1.5
     power = (
-        hyper.likelihood_power
-        / (1 + skew**2 * np.sqrt(count))
-        / (1 + count / hyper.most_observations)
+        hyper.likelihood_power / (1 + skew**2 * count**0.5) / (1 + count / hyper.most_observations)
     )
-    target, constant = columns[:, 0].astype(np.float64), columns[:, 1]
-    moves = np.square(target - constant * (target @ constant) / (squares[1] + 1e-30))
-    events = moves.sum() ** 2 / (moves @ moves + 1e-60)
     count = min(count, hyper.rows_per_event * events)
     rows = min(width, _CACHED_ROWS)
-    return Regression(
+    model = Regression(
         columns,
         fixed,
         power * max(count - fixed, 0) / 2,
@@ -63,8 +62,37 @@ def regression(
         np.empty((rows, width)),
         np.full(rows, -1),
         np.empty((fixed + slots, width)),
+        np.full(fixed + slots + 1, EMPTY),
+        np.empty((2, width)),
         np.empty((2, width)),
     )
+    _take_out_fixed(model)
+    return model
+
+
+@vector_kernel
+def _moments(columns: Singles, squares: Floats) -> tuple[float, float]:
+    """Sum each column's squares. Returns the target's skew, and its number of large moves."""
+    cubes = with_constant = 0.0
+    for row in columns:
+        for column in range(len(squares)):
+            squares[column] += row[column] * row[column]
+        cubes += np.float64(row[0]) ** 3
+        with_constant += np.float64(row[0]) * row[1]
+    mean, second, fourth = with_constant / (squares[1] + 1e-30), 0.0, 0.0
+    for row in columns:
+        move = (row[0] - mean * row[1]) ** 2
+        second, fourth = second + move, fourth + move**2
+    return cubes / (squares[0] + 1e-30) ** 1.5, second**2 / (fourth + 1e-60)
+
+
+@vector_kernel
+def _take_out_fixed(model: Regression) -> None:
+    with_target = _gram_row(model, int(np.int64(0)))  # A literal would be compiled apart.
+    for column in range(len(with_target)):
+        model.start[0, column], model.start[1, column] = model.squares[column], with_target[column]
+    for depth in range(model.fixed):
+        _condition(model, model.start, depth, depth + 1, 1e-4 * model.squares[depth + 1] + 1e-9)
 
 
 @vector_kernel
@@ -93,18 +121,20 @@ def _gram_row(model: Regression, column: int) -> Floats:
 
 
 @vector_kernel
-def _condition(model: Regression, depth: int, column: int, ridge: float) -> None:
-    """Take one column out of all columns' variances and covariances with the target."""
-    variance, covariance = model.left[0], model.left[1]
-    products, new = _gram_row(model, column), model.factor[depth]
-    scale = 1 / np.sqrt(variance[column] + ridge)
-    for other in range(len(new)):
-        new[other] = products[other] * scale
-    for earlier in range(depth):
-        old = model.factor[earlier]
-        overlap = old[column] * scale
+def _condition(model: Regression, left: Floats, depth: int, term: int, ridge: float) -> None:
+    """Take one term out of what is `left` of all columns."""
+    variance, covariance, new = left[0], left[1], model.factor[depth]
+    if model.factored[depth] != term:
+        model.factored[depth], model.factored[depth + 1] = term, EMPTY
+        column = term % len(new)
+        products, scale = _gram_row(model, column), 1 / np.sqrt(variance[column] + ridge)
         for other in range(len(new)):
-            new[other] -= overlap * old[other]
+            new[other] = products[other] * scale
+        for earlier in range(depth):
+            old = model.factor[earlier]
+            overlap = old[column] * scale
+            for other in range(len(new)):
+                new[other] -= overlap * old[other]
     explained = new[0]
     for other in range(len(new)):
         variance[other] = max(variance[other] - new[other] ** 2, 0.0)
@@ -118,18 +148,15 @@ def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> 
     If `effects` has room, the coefficients' mean squares follow.
     """
     variance, covariance = model.left[0], model.left[1]
-    with_target = _gram_row(model, int(np.int64(0)))  # A literal would be compiled apart.
-    width = len(with_target)
+    width = len(variance)
     for column in range(width):
-        variance[column], covariance[column] = model.squares[column], with_target[column]
-    for depth in range(model.fixed):
-        _condition(model, depth, depth + 1, 1e-4 * model.squares[depth + 1] + 1e-9)
+        variance[column], covariance[column] = model.start[0, column], model.start[1, column]
     # No model is exact. The floor keeps further terms from patching the misfit of strong ones.
     floor = model.misfit * max(covariance[0], 0.0) + 1e-6 * model.squares[0] + 1e-30
     depth = model.fixed
     for term in slots:
         if term != EMPTY:
-            _condition(model, depth, term % width, model.ridges[term // width])
+            _condition(model, model.left, depth, term, model.ridges[term // width])
             depth += 1
     residual = max(covariance[0], 0.0) + floor
     for half in range(2):
@@ -151,14 +178,8 @@ def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> 
 def search_regression(
     model: Regression, prior: Prior, uniforms: Floats, burn_in: int, tally: Tally
 ) -> None:
-    """Add a chain from the empty set to the tally, for each of chains x sweeps x slots."""
-    slots = np.empty(uniforms.shape[2], dtype=np.int64)
-    for chain in range(len(uniforms)):
-        for slot in range(len(slots)):
-            slots[slot] = EMPTY
-        draws = tally.draws[chain * uniforms.shape[1] :]
-        own = Tally(tally.owner, tally.term, tally.effect, draws)
-        search(weigh, model, prior, slots, uniforms[chain], burn_in, own)
+    """Tally a chain from the empty set, for each of chains x sweeps x slots."""
+    search(weigh, model, prior, np.full(uniforms.shape[2], EMPTY), uniforms, burn_in, tally)
 
 
 def draw_coefficients(model: Regression, sets: Ints, generator: Generator) -> tuple[Floats, Floats]:

@@ -1,6 +1,7 @@
 """The dynamic regression: rounds of search, each learning the priors of the next."""
 
 from dataclasses import dataclass, replace
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -116,10 +117,10 @@ def _plan(problem: Problem, sources: int, bases: int) -> _Plan:
     affordable = min(effort.candidates, budget.target_cells // rows // bases)
     candidates = min(sources, max(affordable, needed, budget.fewest_candidates))
     columns = candidates * bases + _OTHER_COLUMNS
-    chunk = max(1, min(32, budget.chunk_cells // (rows * columns), -(-targets // 4)))
+    chunk = max(1, min(64, budget.chunk_cells // (rows * _OTHER_COLUMNS), isqrt(targets)))
     searching = sum(effort.chains) * columns * (7e-7 + 3e-9 * rows)
     screening = sources * bases * (1e-8 + 1e-10 * rows)
-    working = chunk * rows * columns * 9 * job.runner.threads
+    working = rows * (columns + chunk * _OTHER_COLUMNS) * 9 * job.runner.threads
     job.require(
         core_seconds=targets * (searching + screening),
         memory=3e8 + rows * (sources * (4 * bases + 20) + targets * 30) + working,

@@ -3,14 +3,28 @@
 import numpy as np
 
 from lagwire.arrays import Floats, Singles
+from lagwire.numerics.jit import vector_kernel
+
+# So many sources' products stay in the cache.
+_BLOCK = 256
 
 
 def promise(residuals: Singles, expansion: Singles, basis_shares: Floats) -> Floats:
     """Targets x sources: a rough log Bayes factor. `Chunk` describes the arrays."""
-    rows, sources, each = expansion.shape
-    scores = residuals.reshape(-1, rows) @ expansion.reshape(rows, -1)
-    scores = np.square(scores, out=scores).reshape(len(residuals), -1, sources, each).max(axis=1)
-    best = np.full((len(residuals), sources), -np.inf, dtype=np.float32)
-    for basis, weight in enumerate(np.log(basis_shares).tolist()):
-        np.maximum(best, scores[:, :, basis] / 2 + weight, out=best)
-    return best.astype(np.float64)
+    targets, _, rows = residuals.shape
+    probes = residuals.swapaxes(0, 1).reshape(-1, rows).T
+    weights = np.log(basis_shares).astype(np.float32)
+    best = np.full((len(expansion), probes.shape[1]), -np.inf, dtype=np.float32)
+    for start in range(0, len(expansion), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        _best_basis(expansion[block].reshape(-1, rows) @ probes, weights, best[block])
+    return np.array(best.reshape(len(best), -1, targets).max(axis=1).T, np.float64, order="C")
+
+
+@vector_kernel
+def _best_basis(products: Singles, weights: Singles, best: Singles) -> None:
+    for source in range(len(best)):
+        for basis, weight in enumerate(weights):
+            own, top = products[source * len(weights) + basis], best[source]
+            for probe in range(len(top)):
+                top[probe] = max(top[probe], own[probe] * own[probe] * np.float32(0.5) + weight)

@@ -43,7 +43,7 @@ class Round:
     prepared: Prepared
     knowledge: Knowledge
     sources: Ints  # the variables that may regulate
-    expansion: Singles  # rows x sources x bases
+    expansion: Singles  # sources x bases x rows
     families: list[Family]
     hubs: Hubs | None
     design_effect: float
@@ -68,16 +68,11 @@ def search_targets(this: Round, targets: Ints) -> Found:
     log_odds = np.log(_prior_odds(this, chunk.candidates, earlier)) + known
     matrix, filters = DesignMatrix(this.families, chunk), chunk.filters
 
-    tally, drawn = _sample(this, matrix, log_odds)
+    tally, drives, drawn = _sample(this, matrix, log_odds)
     chances = tally.term.reshape(len(targets), 2, -1)
     moments = tally.effect.reshape(len(targets), -1, 2, chances.shape[2])
     probability = np.where(log_odds > REQUIRED / 2, 1, tally.owner[:, :-1].clip(0, 1))
-    if not this.is_last:
-        filters.choose_noise(matrix.columns, _typical(tally))
-    effects = moments[:, 0].sum(axis=1, dtype=np.float32)
-    for family, block in zip(this.families, matrix.blocks, strict=True):
-        effects[:, block] *= not family.is_noise
-    residual, reading_error = filters.residuals(matrix.columns @ effects[..., None])
+    residual, reading_error = filters.residuals(drives[..., None])
 
     held = probability.clip(1e-12, _SURE)
     factor = np.where(log_odds > -np.inf, held / (1 - held) / np.exp(log_odds.clip(-20, 0)), 1)
@@ -151,8 +146,8 @@ def _prior_odds(this: Round, candidates: Ints, earlier: TargetFits | None) -> Fl
 
 def _sample(
     this: Round, matrix: DesignMatrix, log_odds: Floats
-) -> tuple[Tally, list[tuple[Floats, Ints, Floats, Floats]]]:
-    """The tally, and in the last round each target's draws and counts of recurring edges.
+) -> tuple[Tally, Singles, list[tuple[Floats, Ints, Floats, Floats]]]:
+    """The tally, the mean drives, and in the last round the draws and counts of recurring edges.
 
     Several short chains from the empty set see more modes than one long chain.
     """
@@ -170,14 +165,22 @@ def _sample(
     ) / this.design_effect
     stride = -(-len(this.knowledge.targets) // budget.tested_targets)
     is_tested = np.searchsorted(this.knowledge.targets, chunk.targets) % stride == 0
-    drawn = []
+    is_drive = np.ones(matrix.width, dtype=np.float32)
+    for family, block in zip(this.families, matrix.blocks, strict=True):
+        is_drive[block] = not family.is_noise
+    drives, drawn = [], []
     for row, target in enumerate(chunk.targets):
-        white = chunk.filters.whiten(row, matrix.columns[row])[0]
+        columns = matrix.columns(row)
+        white = chunk.filters.whiten(row, columns)[0]
         model = regression(white, len(FIXED), counts[row], slots, settings.hyper)
         generator = np.random.default_rng(this.seeds[target])
         uniforms = generator.random((this.chains, budget.sweeps, slots))
         search_regression(model, priors[row], uniforms, budget.burn_in, tallies[row])
-        if this.is_last:
+        effects = tallies[row].effect.reshape(-1, matrix.width)[:2].sum(axis=0, dtype=np.float32)
+        drives.append(columns @ (effects * is_drive))
+        if not this.is_last:
+            chunk.filters.choose_noise(row, columns, _typical(tallies[row], budget.sweeps))
+        else:
             sets = -np.sort(-tallies[row].draws[kept])  # Empty slots last, to be left out.
             filled = int((sets != EMPTY).sum(axis=1).max())
             noise, coefficients = draw_coefficients(model, sets[:, :filled], generator)
@@ -194,18 +197,14 @@ def _sample(
                     generator,
                 )
             drawn.append((noise, sets, coefficients, recurrence))
-    owner, term, effect, draws = map(np.stack, zip(*tallies, strict=True))
-    last_chain = draws[:, -budget.sweeps :]
-    return Tally(owner / this.chains, term / this.chains, effect / this.chains, last_chain), drawn
+    return Tally(*map(np.stack, zip(*tallies, strict=True))), np.stack(drives), drawn
 
 
-def _typical(tally: Tally) -> Ints:
-    """Each target's drawn set whose terms are, on the whole, the likeliest."""
-    rows = np.arange(len(tally.draws))
-    merit = np.where(
-        tally.draws == EMPTY, 0, tally.term[rows[:, None, None], tally.draws] - _TYPICAL
-    )
-    return tally.draws[rows, merit.sum(axis=2).argmax(axis=1)]  # type: ignore[no-any-return]
+def _typical(tally: Tally, sweeps: int) -> list[int]:
+    """The set, of those in the last sweeps, whose terms are on the whole the likeliest."""
+    draws = tally.draws[-sweeps:]
+    merit = np.where(draws == EMPTY, 0, tally.term[draws] - _TYPICAL)
+    return draws[merit.sum(axis=1).argmax()].tolist()  # type: ignore[no-any-return]
 
 
 def _summaries(

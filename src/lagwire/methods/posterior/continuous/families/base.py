@@ -26,8 +26,8 @@ class Offer:
     Attributes
     ----------
     columns
-        Targets x rows x terms, or what broadcasts to that. Or, to spare copies, a function
-        that fills in such an array; `odds` then has an entry for each term.
+        Targets x rows x terms, or rows x terms for all. Or, to spare copies, a function that
+        fills in one target's; `odds` then has an entry for each term.
     odds
         Targets x 2 widths x terms, likewise: the prior odds, on top of the sources' own.
     source, partner
@@ -38,7 +38,7 @@ class Offer:
         The column over what `Family.value` gives.
     """
 
-    columns: Singles | Callable[[Singles], None]
+    columns: Singles | Callable[[int, Singles], None]
     odds: Floats
     source: Ints | int = NOBODY
     partner: Ints | int = NOBODY

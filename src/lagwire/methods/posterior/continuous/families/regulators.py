@@ -16,6 +16,9 @@ from lagwire.methods.posterior.continuous.families.base import (
 )
 from lagwire.numerics.jit import kernel
 
+# So many rows of a column are copied at a time.
+_TILE = 256
+
 
 class Regulators(Family):
     """Every basis function of every candidate."""
@@ -57,16 +60,15 @@ class Regulators(Family):
 
 
 @kernel
-def _gather(expansion: Singles, candidates: Ints, out: Singles) -> None:
-    bases = expansion.shape[2]
-    for row in range(len(expansion)):
-        for target in range(len(candidates)):
-            for place in range(candidates.shape[1]):
-                source = np.uint64(candidates[target, place])
-                for basis in range(bases):
-                    out[target, row, np.uint64(place * bases + basis)] = expansion[
-                        row, source, basis
-                    ]
+def _gather(expansion: Singles, candidates: Ints, target: int, out: Singles) -> None:
+    _, bases, rows = expansion.shape
+    for start in range(0, rows, _TILE):
+        for place, source in enumerate(candidates[target]):
+            for basis in range(bases):
+                column = np.uint64(place * bases + basis)
+                values = expansion[source, basis, start : start + _TILE]
+                for row in range(len(values)):
+                    out[np.uint64(start + row), column] = values[row]
 
 
 class Products(Family):
@@ -76,7 +78,7 @@ class Products(Family):
 
     def offer(self, chunk: Chunk) -> Offer:
         leading, bases = chunk.leading
-        factors = chunk.expansion[:, leading, bases].transpose(1, 0, 2)
+        factors = chunk.expansion[leading, bases].mT
         places = (leading[..., None] == chunk.candidates[:, None]).argmax(axis=2)
         first, second = np.triu_indices(places.shape[1], 1)
         delays = np.array([basis.delay for basis in self.prepared.bases])[bases]
