@@ -210,7 +210,9 @@ def screening():
         ("Kinetics, 210 points", simulation.kinetics, {}),
     ):
         sets = [simulator(variables=500, seed=seed, **options) for seed in FRESH[:2]]
-        unscreened = Budget(efforts=tuple(e._replace(candidates=500) for e in Budget().efforts))
+        unscreened = Budget(
+            efforts=tuple(e._replace(candidates=(500, 500)) for e in Budget().efforts)
+        )
         means = [
             np.mean([lagwire.evaluate(method(s.data), s.truth)["aupr"] for s in sets])
             for method in (posterior, variant(budget=unscreened))

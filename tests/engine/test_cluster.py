@@ -1,17 +1,21 @@
 """A real scheduler and worker processes, on loopback."""
 
 import os
+import pickle
 import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
 import lagwire
-from lagwire.engine.cluster import connected
+from lagwire.engine.cluster import Cluster, connected
 from lagwire.engine.runner import Runner
+from lagwire.methods.posterior import variant
+from lagwire.methods.posterior.settings import Budget, Effort
 
 distributed = pytest.importorskip("distributed")
 cloudpickle = pytest.importorskip("cloudpickle")
@@ -52,13 +56,41 @@ def test_the_data_arrive_once_on_each_worker(client):
     def whose_copy(shared, chunk):
         return os.getpid(), id(shared)
 
-    copies = set(Runner(1, client).map(whose_copy, [1, 2], range(40), ""))
+    copies = set(Runner(1, Cluster(client)).map(whose_copy, [1, 2], range(40), ""))
     assert len(copies) == len(dict(copies))
+
+
+def test_posterior_sends_its_data_once_and_no_terms(client, monkeypatch):
+    data = lagwire.simulation.linear(variables=40, points=1500, seed=0).data
+    quick, sizes = variant(budget=Budget(efforts=(Effort(np.inf, (1, 1, 1), (8, 8)),))), []
+    scatter = client.scatter
+
+    def counted(items, **options):
+        sizes.append(len(pickle.dumps(items)))
+        return scatter(items, **options)
+
+    monkeypatch.setattr(client, "scatter", counted)
+    there = quick(data, scheduler=client)
+    assert_frame_equal(there.edges, quick(data).edges, check_exact=True)
+    # In single precision: first the data, and then the levels that each round estimates.
+    assert max(sizes) < 2 * 4 * data.values.size
+
+
+def test_an_array_is_sent_again_only_when_its_holders_have_died(client):
+    def whose_copy(shared, _):
+        held = distributed.get_worker().data
+        return shared[0][7], {key for key in held if key.startswith("ndarray")}
+
+    runner, data = Runner(1, Cluster(client)), np.arange(50_000)
+    first, second = (runner.map(whose_copy, (data.copy(), n), [0], "")[0] for n in range(2))
+    assert len(first[1] & second[1]) == len(second[1]) > 0
+    client.restart_workers(list(client.nthreads()))
+    assert runner.map(whose_copy, (data, 2), [0], "")[0][0] == 7
 
 
 def test_a_failed_chunk_fails_the_run(client):
     with pytest.raises(ZeroDivisionError):
-        Runner(1, client).map(lambda _, chunk: 1 / chunk, None, [1, 0], "")
+        Runner(1, Cluster(client)).map(lambda _, chunk: 1 / chunk, None, [1, 0], "")
 
 
 @pytest.mark.parametrize("deaths", [[7], [7, 20, 33]])
@@ -71,7 +103,7 @@ def test_workers_that_die_mid_run_lose_nothing(client, deaths, tmp_path):
         return chunk**2
 
     client.wait_for_workers(2)
-    assert Runner(1, client).map(square_or_die, tmp_path, range(40), "") == [
+    assert Runner(1, Cluster(client)).map(square_or_die, tmp_path, range(40), "") == [
         n**2 for n in range(40)
     ]
     assert len(list(tmp_path.iterdir())) == len(deaths)
@@ -89,7 +121,7 @@ def test_a_chunk_that_dask_gives_up_on_is_one_message(client):
         raise distributed.KilledWorker("chunk", SimpleNamespace(address="worker"), 3)
 
     with pytest.raises(lagwire.InputError, match="workers keep dying"):
-        Runner(1, client).map(kill, None, [0], "")
+        Runner(1, Cluster(client)).map(kill, None, [0], "")
 
 
 SCHEDULER = """
@@ -116,6 +148,6 @@ def test_a_scheduler_that_dies_mid_run_is_one_message():
                 pytest.raises(lagwire.InputError, match=r"scheduler was lost.*`checkpoint=`"),
                 connected(client),
             ):
-                Runner(1, client).map(die, None, [0], "")
+                Runner(1, Cluster(client)).map(die, None, [0], "")
         finally:
             scheduler.kill()

@@ -1,24 +1,30 @@
 """The runner's Dask back end."""
 
+import hashlib
 import logging
-from collections.abc import Callable, Iterator, Mapping
+import pickle
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from lagwire.errors import InputError, import_extra
 
 _MOST_SENDINGS = 10
+_LARGE_BYTES = 100_000
 
 
 @contextmanager
-def connected(scheduler: Any) -> Iterator[Any]:
-    """A client for the address given. A client, or None, passes through."""
+def connected(scheduler: Any) -> Iterator["Cluster | None"]:
+    """The cluster at an address or behind a client, for one run. None passes through."""
     with _client(scheduler) if isinstance(scheduler, str) else nullcontext(scheduler) as client:
         try:
-            yield client
+            yield None if client is None else Cluster(client)
         except Exception as error:
             if client is None or not _is_lost(client, error):
                 raise
@@ -46,46 +52,97 @@ def _client(address: str) -> Any:
         ) from error
 
 
-def completed(
-    client: Any, task: Callable[[Any, Any], Any], shared: Any, chunks: Mapping[int, Any]
-) -> Iterator[tuple[int, Any]]:
-    """Yield each chunk's number and result as the workers finish it."""
-    from distributed import KilledWorker, as_completed
+class Cluster:
+    """A Dask client, and the arrays that its workers already hold."""
 
-    left = dict(chunks)
-    for _ in range(_MOST_SENDINGS):
-        if not left:
-            return
-        if not client.nthreads():
-            logging.getLogger("lagwire").info("Waiting for a worker to join the scheduler.")
-            client.wait_for_workers(1)
-        # Wrapped so that Dask sends the data whole, once to each worker, without looking inside.
-        sent = client.scatter(_Parcel(shared), broadcast=True, hash=False)
-        futures = client.map(_run, list(left.values()), task=task, parcel=sent, pure=False)
-        numbers = dict(zip(futures, left, strict=True))
-        try:
-            for future in as_completed(futures, loop=client.loop):
-                result = future.result()
-                del left[numbers[future]]
-                yield numbers[future], result
-        except CancelledError:
-            pass  # Every worker that held the data has died, so they must be sent again.
-        except KilledWorker:
-            break  # Dask has given up on a chunk that took one worker after another with it.
-        finally:
-            client.cancel([*futures, sent])
-    if left:
-        raise InputError(
-            "The cluster's workers keep dying. Give them more memory and time, and add "
-            "`checkpoint=` so that finished work is kept."
-        )
+    def __init__(self, client: Any) -> None:
+        self.client = client
+        self._held: dict[bytes, Any] = {}
+
+    @property
+    def threads(self) -> int:
+        return max(1, sum(self.client.nthreads().values()))
+
+    def completed(
+        self, task: Callable[[Any, Any], Any], shared: Any, chunks: Mapping[int, Any]
+    ) -> Iterator[tuple[int, Any]]:
+        """Yield each chunk's number and result as the workers finish it."""
+        from distributed import KilledWorker, as_completed
+
+        client, left = self.client, dict(chunks)
+        for _ in range(_MOST_SENDINGS):
+            if not left:
+                return
+            if not client.nthreads():
+                logging.getLogger("lagwire").info("Waiting for a worker to join the scheduler.")
+                client.wait_for_workers(1)
+            sent, numbers = self._send(shared), {}
+            try:
+                for number, chunk in left.items():
+                    numbers[client.submit(_run, task, chunk, *sent, pure=False)] = number
+                for future in as_completed(numbers, loop=client.loop):
+                    result = future.result()
+                    del left[numbers[future]]
+                    yield numbers[future], result
+            except CancelledError:
+                self._held = {}  # Every worker that held the data has died: they must go again.
+            except KilledWorker:
+                break  # Dask has given up on a chunk that took one worker after another with it.
+            finally:
+                client.cancel([*numbers, sent[0]])
+        if left:
+            raise InputError(
+                "The cluster's workers keep dying. Give them more memory and time, and add "
+                "`checkpoint=` so that finished work is kept."
+            )
+
+    def _send(self, shared: Any) -> list[Any]:
+        """The futures of a parcel and of its large arrays. Those of the last pass are not resent.
+
+        An array is known by its contents. The workers drop it once a pass has no use for it.
+        """
+        arrays: list[NDArray[np.uint8]] = []
+
+        def stays_in_parcel(buffer: pickle.PickleBuffer) -> bool:
+            is_small = buffer.raw().nbytes < _LARGE_BYTES
+            if not is_small:
+                arrays.append(np.frombuffer(buffer.raw(), np.uint8))
+            return is_small
+
+        parcel = _Parcel(pickle.dumps(shared, 5, buffer_callback=stays_in_parcel))
+        digests = [hashlib.sha256(array.data).digest() for array in arrays]
+        new = {
+            key: each for key, each in zip(digests, arrays, strict=True) if key not in self._held
+        }
+        first, *rest = self.client.scatter([parcel, *new.values()], broadcast=True, hash=False)
+        held = self._held | dict(zip(new, rest, strict=True))
+        self._held = {digest: held[digest] for digest in digests}
+        return [first, *(held[digest] for digest in digests)]
 
 
 class _Parcel:
-    def __init__(self, contents: Any) -> None:
-        self.contents = contents
+    """What a pass shares, pickled without its large arrays. Each worker opens it once."""
+
+    _opening = threading.Lock()
+
+    def __init__(self, pickled: bytes) -> None:
+        self._pickled = pickled
+        self._contents: list[Any] = []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Parcel, (self._pickled,)
+
+    def opened(self, arrays: Sequence[NDArray[np.uint8]]) -> Any:
+        with self._opening:
+            if not self._contents:
+                # Copies are aligned and writable, as the compiled kernels expect.
+                buffers = [array.copy().data for array in arrays]
+                self._contents.append(pickle.loads(self._pickled, buffers=buffers))
+        return self._contents[0]
 
 
-def _run(chunk: Any, *, task: Callable[[Any, Any], Any], parcel: _Parcel) -> Any:
+def _run(
+    task: Callable[[Any, Any], Any], chunk: Any, parcel: _Parcel, *arrays: NDArray[np.uint8]
+) -> Any:
     with threadpool_limits(1, user_api="blas"):
-        return task(parcel.contents, chunk)
+        return task(parcel.opened(arrays), chunk)

@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -21,6 +21,14 @@ Shared = TypeVar("Shared")
 Result = TypeVar("Result")
 
 FEWEST_PAIRS = 2
+
+
+class Items(Protocol):
+    """What can be cut into chunks, as an array can."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, part: slice, /) -> Any: ...
 
 
 class Job:
@@ -146,11 +154,11 @@ class Job:
 
     def map(
         self,
-        task: Callable[[Shared, Ints], Result],
+        task: Callable[[Shared, Any], Result],
         shared: Shared,
         *,
         chunk: int,
-        over: Ints | None = None,
+        over: Items | None = None,
         label: str | None = None,
     ) -> list[Result]:
         """Run `task(shared, targets)` on `chunk` targets at a time, or on items of `over`.
@@ -162,6 +170,14 @@ class Job:
         items = self.targets if over is None else over
         chunks = [items[start : start + chunk] for start in range(0, len(items), chunk)]
         return self.runner.map(task, shared, chunks, label or self.provenance.method)
+
+    def in_chunks(self, task: Callable[[Ints], Result], count: int) -> list[Result]:
+        """Run a light task on the places up to `count`, a few at a time, on this computer."""
+        chunks = np.array_split(np.arange(count), count // 64 + 1)
+        if len(chunks) <= 2:  # Not worth the threads.
+            return list(map(task, chunks))
+        here = Runner(self.runner.threads)
+        return here.map(lambda _, places: task(places), None, chunks, self.provenance.method)
 
     def network(
         self,

@@ -28,6 +28,8 @@ def allowed_sources(targets: Ints, candidates: Flags, *, self_edges: bool = Fals
 def links(
     targets: Ints,
     allowed: Flags,
+    variables: int = 0,
+    /,
     *,
     score: ArrayLike,
     selected: ArrayLike,
@@ -39,9 +41,11 @@ def links(
     """Flatten columns that have a row per target and a column per variable, or broadcast to that.
 
     Among many variables, only the selected sources, each target's best few and `also` are kept.
+    If only some have a column, `variables` is the number of all.
     """
     kept = allowed
-    if allowed.shape[1] > MOST_VARIABLES_RANKED_IN_FULL:
+    width = allowed.shape[1]
+    if max(variables, width) > MOST_VARIABLES_RANKED_IN_FULL and width > CANDIDATES_KEPT:
         ranked = np.where(allowed, -np.asarray(score, dtype=np.float64), np.inf)
         best = np.argpartition(ranked, CANDIDATES_KEPT, axis=1)[:, :CANDIDATES_KEPT]
         kept = np.broadcast_to(np.logical_or(selected, also), allowed.shape).copy()

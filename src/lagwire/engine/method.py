@@ -136,8 +136,8 @@ class Method(Generic[P]):
             logging.getLogger("lagwire.notes").warning("%s", note)
         provenance = Provenance(self.name, chosen, run["seed"], VERSION)
         saved = Checkpoint(as_path(checkpoint), _digest(series, provenance)) if checkpoint else None
-        with connected(scheduler) as client:
-            runner = Runner(run["jobs"] or available_cores(), client, saved)
+        with connected(scheduler) as cluster:
+            runner = Runner(run["jobs"] or available_cores(), cluster, saved)
             return self.run(series, provenance, runner, force=force)
 
     def run(

@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import proclimits
 from threadpoolctl import threadpool_limits
 
 from lagwire.engine.checkpoint import Checkpoint
+from lagwire.engine.cluster import Cluster
 
 Shared = TypeVar("Shared")
 Chunk = TypeVar("Chunk")
@@ -27,16 +28,16 @@ def available_cores() -> int:
 
 @dataclass(frozen=True)
 class Runner:
-    """Where work runs: on `threads` here, or through a Dask `client`."""
+    """Where work runs: on `threads` here, or on a Dask `cluster`."""
 
     threads: int
-    client: Any = None
+    cluster: Cluster | None = None
     checkpoint: Checkpoint | None = None
 
     @property
     def workers(self) -> int:
         """How many chunks run at once."""
-        return max(1, sum(self.client.nthreads().values())) if self.client else self.threads
+        return self.cluster.threads if self.cluster else self.threads
 
     def map(
         self,
@@ -63,10 +64,8 @@ class Runner:
     def _completed(
         self, task: Callable[[Shared, Chunk], Result], shared: Shared, chunks: Mapping[int, Chunk]
     ) -> Iterator[tuple[int, Result]]:
-        if self.client:
-            from lagwire.engine.cluster import completed
-
-            yield from completed(self.client, task, shared, chunks)
+        if self.cluster:
+            yield from self.cluster.completed(task, shared, chunks)
             return
         # Even one job runs off the main thread, which stays free to answer Ctrl-C.
         pool = ThreadPoolExecutor(self.threads, thread_name_prefix="lagwire")

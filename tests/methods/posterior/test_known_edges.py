@@ -10,7 +10,7 @@ from lagwire import simulation
 from lagwire.methods.posterior import variant
 from lagwire.methods.posterior.settings import Budget, Effort
 
-QUICK = variant(budget=Budget(efforts=(Effort(np.inf, (1, 1), 20),)))
+QUICK = variant(budget=Budget(efforts=(Effort(np.inf, (1, 1), (20, 20)),)))
 
 
 @cache

@@ -18,6 +18,7 @@ from lagwire.numerics.correlation import standardise
 _ALIKE = 0.9
 _JOINT = 0.9
 _CLEAR_WINNER = 0.8
+_CELLS = 500_000
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ class CollinearGroups:
         special = np.count_nonzero(data.held, axis=0) > 0
         special[knowledge.edge_sources] = True
         candidates = np.flatnonzero(knowledge.candidates)
-        for variable in candidates:
-            shape = _shapes(data.values[:, [variable]])[0].round(7)
+        blocks = np.array_split(candidates, len(candidates) * len(data.values) // _CELLS + 1)
+        shapes = (shape for block in blocks for shape in _shapes(data.values[:, block]).round(7))
+        for variable, shape in zip(candidates, shapes, strict=True):
             direction[variable] = np.sign(shape[np.flatnonzero(shape)[0]])
             key = variable if special[variable] else (shape * direction[variable] + 0).tobytes()
             place[variable] = sets.setdefault(key, len(sets))
@@ -62,13 +64,14 @@ class CollinearGroups:
         return np.where(self.orientation == 0, own, self.representatives[self.place])
 
     @property
-    def _sizes(self) -> Ints:
+    def sizes(self) -> Ints:
+        """Per variable, that of its group."""
         return np.bincount(self.place[self.orientation != 0])[self.place]
 
     @property
     def _copies(self) -> Ints:
         """The candidates in groups of two or more."""
-        return np.flatnonzero((self._sizes > 1) & (self.orientation != 0))
+        return np.flatnonzero((self.sizes > 1) & (self.orientation != 0))
 
     @property
     def sets(self) -> list[set[int]]:
@@ -89,10 +92,6 @@ class CollinearGroups:
             edge_targets=np.append(knowledge.edge_targets, copies),
             edge_log_weights=np.append(knowledge.edge_log_weights, np.full(len(copies), -np.inf)),
         )
-
-    def shared(self, probabilities: Floats) -> Floats:
-        """From a column per set to a column per variable, each with an equal share."""
-        return probabilities[:, self.place] / self._sizes
 
 
 def find_groups(

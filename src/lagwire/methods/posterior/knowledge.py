@@ -7,7 +7,6 @@ import pandas as pd
 
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.engine.job import Job
-from lagwire.engine.links import allowed_sources
 from lagwire.errors import InputError
 from lagwire.methods.posterior.prior import claims
 
@@ -25,6 +24,8 @@ class Knowledge:
     ----------
     targets
         The variables that vary and are not known inputs.
+    sources
+        The variables that evidence is kept on: the possible sources, and the perturbed ones.
     valueless
         Possible sources that are no candidates, as they do not vary or were not measured.
     edge_sources, edge_targets, edge_log_weights
@@ -35,6 +36,7 @@ class Knowledge:
 
     targets: Ints
     candidates: Flags
+    sources: Ints
     valueless: Flags
     edge_sources: Ints
     edge_targets: Ints
@@ -43,24 +45,26 @@ class Knowledge:
     known_targets: Ints
     known_signs: Ints
 
-    def log_weights(self, targets: Ints, *, self_edges: bool = False) -> Floats:
-        """What to add to each source's log prior odds, in a row per target.
+    def places(self, variables: Ints) -> Ints:
+        """Where these stand among the `sources`."""
+        return np.searchsorted(self.sources, variables)
 
-        It is `-inf` where the source is ruled out, and `REQUIRED` where it is required.
+    def log_weights(self, targets: Ints, sources: Ints, *, self_edges: bool = False) -> Floats:
+        """Targets x sources, both in rising order: what to add to the log prior odds.
+
+        It is `-inf` where the edge is ruled out, and `REQUIRED` where it is required.
         """
-        weights = np.zeros((len(targets), len(self.candidates)))
-        rows, edges = np.nonzero(targets[:, None] == self.edge_targets)
-        weights[rows, self.edge_sources[edges]] = self.edge_log_weights[edges]
-        possible = self.candidates | self.valueless
-        weights[~allowed_sources(targets, possible, self_edges=self_edges)] = -np.inf
+        weights = np.zeros((len(targets), len(sources)))
+        edges, cells = _cells(targets, sources, self.edge_targets, self.edge_sources)
+        weights[cells] = self.edge_log_weights[edges]
+        weights[:, ~(self.candidates | self.valueless)[sources]] = -np.inf
+        if not self_edges:
+            weights[_cells(targets, sources, targets, targets)[1]] = -np.inf
         return weights
 
-    def known(self, targets: Ints) -> Flags:
-        """A row for each of these targets, in rising order, flagging its known sources."""
-        flags = np.zeros((len(targets), len(self.candidates)), dtype=np.bool_)
-        edges = np.isin(self.known_targets, targets)
-        flags[np.searchsorted(targets, self.known_targets[edges]), self.known_sources[edges]] = True
-        return flags
+    def known(self, targets: Ints) -> tuple[Flags, tuple[Ints, Ints]]:
+        """Which known edges go into these targets, and their cells in targets x `sources`."""
+        return _cells(targets, self.sources, self.known_targets, self.known_sources)
 
     def weights(self, sources: Ints, targets: Ints) -> Floats:
         """What multiplies the prior odds of each of these edges. The two arrays broadcast."""
@@ -76,6 +80,12 @@ class Knowledge:
         """The largest number of required sources that any target has."""
         required = self.edge_targets[self.edge_log_weights == REQUIRED]
         return int(np.bincount(required, minlength=1).max())
+
+
+def _cells(rows: Ints, columns: Ints, row: Ints, column: Ints) -> tuple[Flags, tuple[Ints, Ints]]:
+    """Which pairs of labels are in a table with these sorted labels, and where."""
+    found = np.isin(row, rows) & np.isin(column, columns)
+    return found, (np.searchsorted(rows, row[found]), np.searchsorted(columns, column[found]))
 
 
 def gather(job: Job, prior: pd.DataFrame | None) -> Knowledge:
@@ -103,9 +113,11 @@ def gather(job: Job, prior: pd.DataFrame | None) -> Knowledge:
         )
     usable = is_known & (job.candidates | valueless)[sources] & np.isin(into, targets)
     usable &= (sources != into) | job.data.is_binary
+    perturbed = job.data.columns([each.variable for each in job.data.design.perturbations])
     return Knowledge(
         targets,
         job.candidates,
+        np.union1d(np.flatnonzero(job.candidates | valueless), perturbed),
         valueless,
         sources[~is_known],
         into[~is_known],

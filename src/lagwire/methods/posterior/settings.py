@@ -127,7 +127,8 @@ class Hyperparameters:
 class Effort(NamedTuple):
     most_readings: float  # targets x rows; smaller data can afford more
     chains: tuple[int, ...]  # per target, in each round
-    candidates: int  # per target; screening leaves out the rest
+    # Per target, in the rounds that learn the priors and in the last. Screening drops the rest.
+    candidates: tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -135,10 +136,10 @@ class Budget:
     """How much is computed. More comes closer to the same posterior."""
 
     efforts: tuple[Effort, ...] = (
-        Effort(20_000, (2, 2, 2, 2, 2, 12), 160),
-        Effort(50_000, (1, 1, 1, 2, 6), 160),
-        Effort(1_500_000, (1, 1, 1, 3), 160),
-        Effort(math.inf, (1, 1, 1, 3), 48),
+        Effort(20_000, (2, 2, 2, 2, 2, 12), (160, 160)),
+        Effort(50_000, (1, 1, 1, 2, 6), (160, 160)),
+        Effort(1_500_000, (1, 1, 1, 3), (64, 160)),
+        Effort(math.inf, (1, 1, 1, 3), (48, 48)),
     )
     fewest_candidates: int = 8
     sweeps: int = 15

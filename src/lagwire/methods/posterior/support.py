@@ -6,7 +6,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.engine.job import Job
@@ -20,11 +19,6 @@ _SHARES = np.linspace(0.005, 0.995, 100)
 _SHAPES = np.array([0.02, 0.05, 0.1, 0.2, 0.35])
 _FEWEST_RIVALS = 30
 _LEAST_FIT = 0.15
-
-
-def in_chunks(targets: int) -> list[Ints]:
-    """Places among the targets. All targets by all variables would be too large to hold."""
-    return np.array_split(np.arange(targets), targets // 64 + 1)
 
 
 @dataclass(frozen=True)
@@ -50,9 +44,8 @@ class Support:
         rows = np.searchsorted(knowledge.targets, knowledge.known_targets)
         # Among its own regulator's pairs, since a hub's all rank high. Few are pooled.
         is_pooled = len(scores) < _FEWEST_RIVALS
-        table = pd.DataFrame(scores.reshape(-1, 1) if is_pooled else scores, copy=False)
-        ranks = ((table.rank(ascending=False) - 0.5) / table.count()).to_numpy()
-        rank = np.nan_to_num(ranks.reshape(scores.shape)[rows, columns], nan=0.5)
+        rivals = scores.reshape(1, -1) if is_pooled else scores.T
+        rank = _ranks(rivals, columns * (not is_pooled), scores[rows, columns])
         at_work = (rank ** (_SHAPES[:, None] - 1) - 1) * (_SHAPES / (1 - _SHAPES))[:, None]
         logs = np.array([np.log(s * at_work + 1 - s).sum(axis=1) for s in _SHARES])
         weights = np.exp(logs - logs.max()) * _SHARES[:, None]
@@ -62,13 +55,17 @@ class Support:
         return cls(knowledge, trust, likely / (likely + 1 - trust))
 
     @classmethod
-    def learn(cls, knowledge: Knowledge, score: Callable[[Ints], Floats]) -> Support:
+    def learn(cls, job: Job, knowledge: Knowledge, score: Callable[[Ints], Floats]) -> Support:
         """`score` gives the edges' probabilities for some places among the targets."""
-        regulators, parts = np.unique(knowledge.known_sources), []
-        for rows in in_chunks(len(knowledge.targets)):
-            is_possible = knowledge.log_weights(knowledge.targets[rows]) > -np.inf
-            parts.append(np.where(is_possible, score(rows), np.nan)[:, regulators].astype("f"))
-        return cls.of_scores(knowledge, np.vstack(parts))
+        regulators = np.unique(knowledge.known_sources)
+
+        def of_regulators(rows: Ints) -> Singles:
+            is_possible = knowledge.log_weights(knowledge.targets[rows], regulators) > -np.inf
+            own = score(rows)[:, knowledge.places(regulators)]
+            return np.where(is_possible, own, np.nan).astype(np.float32)
+
+        scores = np.vstack(job.in_chunks(of_regulators, len(knowledge.targets)))
+        return cls.of_scores(knowledge, scores)
 
     @property
     def fits(self) -> bool:
@@ -76,10 +73,8 @@ class Support:
 
     def raised(self, targets: Ints, score: Floats) -> Floats:
         """The scores of these targets, with the known edges at least as likely as their support."""
-        edges = np.isin(self.knowledge.known_targets, targets) & self.fits
-        rows = np.searchsorted(targets, self.knowledge.known_targets[edges])
-        cells, score = (rows, self.knowledge.known_sources[edges]), score.copy()
-        score[cells] = np.maximum(score[cells], self.probability[edges])
+        (edges, cells), score = self.knowledge.known(targets), score.copy()
+        score[cells] = np.maximum(score[cells], self.probability[edges] * self.fits)
         return score
 
     def note(self, job: Job) -> None:
@@ -92,19 +87,37 @@ class Support:
         )
 
 
+def _ranks(rivals: Singles, rows: Ints, scores: Singles) -> Floats:
+    """Each score's rank in its row of the rivals, from 0 for the best to 1. NaN is no rival."""
+    ranks = np.full(len(scores), 0.5)
+    for row, members in enumerate(rivals):
+        own, order = (rows == row) & ~np.isnan(scores), np.sort(members[~np.isnan(members)])
+        below = sum(np.searchsorted(order, scores[own], side) for side in ("left", "right"))
+        ranks[own] = 1 - below / (2 * max(len(order), 1))
+    return ranks
+
+
 def scored_links(
     job: Job, knowledge: Knowledge, targets: Ints, score: Floats, **columns: Floats | Ints | Flags
 ) -> Links:
-    """The rows of the edge table. With a prior, `basis` says what each edge rests on."""
-    weights = knowledge.log_weights(targets, self_edges=job.data.is_binary)
-    is_assumed, is_known = weights == REQUIRED, knowledge.known(targets)
+    """The edge table's rows, from targets x the knowledge's sources. `basis` needs a prior."""
+    weights = knowledge.log_weights(targets, knowledge.sources, self_edges=job.data.is_binary)
+    is_assumed, is_known = weights == REQUIRED, np.zeros(weights.shape, dtype=np.bool_)
+    is_known[knowledge.known(targets)[1]] = True
     # Freshly compiled and cached machine code can differ in the last bit.
     score = np.where(is_assumed, 1, score.round(12 if job.data.is_binary else 8))
     if job.provenance.options.get("prior") is not None:
         columns["basis"] = is_known + 2 * is_assumed
     found = links(
-        targets, weights > -np.inf, score=score, selected=score > 0.5, also=is_known, **columns
+        targets,
+        weights > -np.inf,
+        len(job.data.variables),
+        score=score,
+        selected=score > 0.5,
+        also=is_known,
+        **columns,
     )
+    found["source"] = knowledge.sources[found["source"]]
     if "basis" in found:
         found["basis"] = np.array(["new", "known", "assumed"], dtype=object)[found["basis"]]
     return found

@@ -19,16 +19,15 @@ def test_a_course_gives_the_columns_that_the_model_was_fitted_on():
     rng = np.random.default_rng(0)
     data = TimeSeries(rng.normal(size=(30, 2)), times=rng.uniform(0.3, 2, 30).cumsum())
     prepared = prepare(data, 3, Settings())
-    expansion = Expansion(prepared.bases, prepared.standard, prepared.elapsed)
-    expansion.smooth(prepared.standard)
+    expansion = Expansion(prepared.bases, prepared.standard, np.arange(2), prepared.elapsed)
     model = replace(lagwire.infer(data).fit, scaling=expansion.scaling)
     course = Course(model, prepared.standard[0].astype(float), prepared.elapsed, 0)
-    variables, bases = np.indices(expansion.columns.shape[1:]).reshape(2, -1)
+    variables, bases = np.indices(expansion.columns.shape[:2]).reshape(2, -1)
     for row in range(1, 30):
         course.advance()
         course.levels[row] = prepared.standard[row]
         response = course.response(0 * variables, variables, bases)
-        np.testing.assert_allclose(response, expansion.columns[row].ravel(), atol=1e-4)
+        np.testing.assert_allclose(response, expansion.columns[..., row].ravel(), atol=1e-4)
 
 
 def test_the_model_follows_its_inputs_in_the_data_s_units():

@@ -7,7 +7,7 @@ from lagwire.engine.links import Links
 from lagwire.methods.posterior.binary.chains import Sample, sample
 from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.problem import Estimate, Problem
-from lagwire.methods.posterior.support import Support, in_chunks, scored_links
+from lagwire.methods.posterior.support import Support, scored_links
 
 
 def estimate_binary(problem: Problem) -> Estimate:
@@ -20,10 +20,12 @@ def estimate_binary(problem: Problem) -> Estimate:
     targets = knowledge.targets
     support = None
     if len(knowledge.known_sources):
-        support = Support.learn(knowledge, lambda rows: _scores(drawn, targets[rows]))
-    parts = [
-        _links(problem, drawn, votes, targets[rows], support) for rows in in_chunks(len(targets))
-    ]
+        support = Support.learn(
+            job, knowledge, lambda rows: _scores(drawn, targets[rows])[:, knowledge.sources]
+        )
+    parts = job.in_chunks(
+        lambda rows: _links(problem, drawn, votes, targets[rows], support), len(targets)
+    )
     rates = {
         "flip_rate": float(np.mean([each.flips for each in drawn.rounds])),
         "hold_rate": float(np.mean([each.hold for each in drawn.rounds])),
@@ -60,7 +62,6 @@ def _links(
 ) -> Links:
     rows, sources = np.arange(len(targets))[:, None], drawn.terms.sources[targets]
     probabilities, score = drawn.probabilities[targets], _scores(drawn, targets)
-    score = support.raised(targets, score) if support else score
     # Of a source's terms the likeliest comes last, so its lag and sign stay.
     order = np.argsort(probabilities, axis=1, kind="stable")
     signs = np.array([0, 1, -1])[votes[:, targets].argmax(axis=0)]
@@ -69,4 +70,8 @@ def _links(
     for column in order.T:
         place = rows[:, 0], sources[rows[:, 0], column]
         lag[place], sign[place] = drawn.terms.lags[targets, column], signs[rows[:, 0], column]
-    return scored_links(problem.job, problem.knowledge, targets, score, sign=sign, lag=lag)
+    kept = problem.knowledge.sources
+    score = support.raised(targets, score[:, kept]) if support else score[:, kept]
+    return scored_links(
+        problem.job, problem.knowledge, targets, score, sign=sign[:, kept], lag=lag[:, kept]
+    )

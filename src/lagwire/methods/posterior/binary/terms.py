@@ -123,7 +123,8 @@ class _Everything:
         others = max(int(np.count_nonzero(copies)) - 1, 1)
         own_weight = max(hyper.self_weight * others, 1.0)
 
-        odds = self.knowledge.log_weights(targets, self_edges=True).take(sources, axis=1)
+        odds = self.knowledge.log_weights(targets, candidates, self_edges=True)
+        odds = np.repeat(odds, self.max_lag, axis=1)
         odds += np.log(by_lag[lags - 1] / by_lag.sum() / copies[representatives])
         odds += is_self * np.log(own_weight)
         odds[~self.readings.ruled[targets].any(axis=1)] = -np.inf

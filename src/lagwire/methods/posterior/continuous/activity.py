@@ -17,8 +17,9 @@ from lagwire.methods.posterior.knowledge import Knowledge
 from lagwire.methods.posterior.problem import Problem
 from lagwire.methods.posterior.support import Support
 from lagwire.numerics.deconfounding import flattened, half_ranked
+from lagwire.numerics.power import whole_power
 
-_CHUNK = 256
+_CHUNK = 128
 _MOST_FITTED_CELLS = 500_000
 _FEWEST_EDGES = 30
 
@@ -55,13 +56,14 @@ def with_activities(problem: Problem, other: Source, doubt: float) -> Source:
     probability = _calibrated(votes, own, is_known)
     probability *= _regulated(excess, is_known.sum(axis=1) > 0)[:, None]
     activities = _activities(flat, knowledge, support.probability)
+    places = knowledge.places(regulators)
 
     def evidence(rows: Ints) -> Evidence:
         known = other(rows)
-        known.probability[:, regulators] *= 1 - doubt * (1 - hyper.own_level_weight)
+        known.probability[:, places] *= 1 - doubt * (1 - hyper.own_level_weight)
         mine, effect = np.zeros(known.effect.shape), np.full(known.effect.shape, np.nan)
-        mine[:, regulators] = probability[rows]
-        effect[:, regulators] = activities.correlations(knowledge.targets[rows])
+        mine[:, places] = probability[rows]
+        effect[:, places] = activities.correlations(knowledge.targets[rows])
         error = (1 - effect**2) / np.sqrt(len(flat))
         return known | replace(known, probability=mine, effect=effect, error=error, delay=0 * mine)
 
@@ -82,15 +84,16 @@ def _poll(voters: _Voters, targets: Ints) -> tuple[Singles, Singles, Floats]:
     knowledge = voters.knowledge
     regulators, row = np.unique(knowledge.known_sources, return_inverse=True)
     members = csr_array(
-        (voters.weights, (row, knowledge.known_targets)), (len(regulators), voters.flat.shape[1])
+        (voters.weights.astype(np.float32), (row, knowledge.known_targets)),
+        (len(regulators), voters.flat.shape[1]),
     )
-    closeness = np.abs(voters.flat.T @ voters.flat[:, targets]) ** voters.power
+    closeness = whole_power(np.abs(voters.flat.T @ voters.flat[:, targets]), voters.power)
     closeness[targets, np.arange(len(targets))] = 0
     usual = closeness.mean(axis=0) + 1e-20
     sizes = np.bincount(row, voters.weights)[:, None] + 1
     votes = members @ closeness + closeness[regulators]
     excess = ((votes - sizes * usual) / np.sqrt(sizes + 10)).max(axis=0)
-    votes[np.isneginf(knowledge.log_weights(targets)[:, regulators].T)] = np.nan
+    votes[np.isneginf(knowledge.log_weights(targets, regulators).T)] = np.nan
     shares = votes / (np.nansum(votes, axis=0) + 1e-20)
     own = np.log1p(closeness[regulators] / usual)
     return shares.T.astype(np.float32), own.T.astype(np.float32), excess

@@ -1,7 +1,7 @@
 """The basis functions through which a continuous regulator may act."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,12 @@ from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import Basis, BasisScaling
 from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.jit import kernel
+from lagwire.numerics.power import whole_power
 
 Level = TypeVar("Level", Floats, Singles)
+
+# The sources are expanded a block at a time.
+_CACHED_CELLS, _FEWEST_COLUMNS = 30_000, 16
 
 
 def list_bases(max_lag: int, hyper: Hyperparameters) -> tuple[Basis, ...]:
@@ -30,17 +34,38 @@ class Expansion:
         Sources x bases x rows. In long series they are most of the memory, so they change in place.
     """
 
-    def __init__(self, bases: Sequence[Basis], values: Singles, elapsed: Floats) -> None:
-        self._bases, self._elapsed = bases, elapsed
-        self.columns = np.empty((values.shape[1], len(bases), len(values)), dtype=np.float32)
+    def __init__(
+        self,
+        bases: Sequence[Basis],
+        standard: Singles,
+        sources: Ints,
+        elapsed: Floats,
+        levels: Singles | None = None,
+    ) -> None:
+        self._bases, self._standard, self._sources = bases, standard, sources
+        self._elapsed, self._levels = elapsed, levels
+        self.columns = np.empty((len(sources), len(bases), len(standard)), dtype=np.float32)
         self.scaling = BasisScaling(*np.zeros((4, *self.columns.shape[:2])))
-        self._fill(values, [n for n, basis in enumerate(bases) if basis.smoothing is None])
+        values = standard.take(sources, axis=1)
+        self._fill(values, smooth=False)
+        self._fill(values if levels is None else levels, smooth=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A cluster's worker builds its own columns, which are many times as large as the data."""
+        return Expansion, (self._bases, self._standard, self._sources, self._elapsed, self._levels)
 
     def smooth(self, levels: Singles) -> None:
-        """Enter the moving averages. They are of the estimated levels, which each round refines."""
-        self._fill(levels, [n for n, basis in enumerate(self._bases) if basis.smoothing])
+        """Renew the moving averages, from the sources' levels as a round has estimated them."""
+        self._levels = levels
+        self._fill(levels, smooth=True)
 
-    def _fill(self, values: Singles, numbers: list[int]) -> None:
+    def _fill(self, values: Singles, *, smooth: bool) -> None:
+        numbers = [n for n, basis in enumerate(self._bases) if bool(basis.smoothing) == smooth]
+        width = max(_FEWEST_COLUMNS, _CACHED_CELLS // len(values))
+        for block in (slice(start, start + width) for start in range(0, values.shape[1], width)):
+            self._fill_block(values[:, block], block, numbers)
+
+    def _fill_block(self, values: Singles, block: slice, numbers: list[int]) -> None:
         elapsed, scaling, low = self._elapsed, self.scaling, values.min(axis=0)
         unit = np.subtract(values, low, dtype=np.float64, order="C")
         span = unit.max(axis=0) + 1e-300
@@ -60,9 +85,9 @@ class Expansion:
             centre = np.einsum("r,rv->v", weights, response)
             centred = response - centre
             spread = np.sqrt(np.einsum("r,rv,rv->v", weights, centred, centred)) + 1e-6
-            self.columns[:, number] = np.divide(centred, spread, dtype=np.float32).T
-            scaling.low[:, number], scaling.span[:, number] = low, span
-            scaling.centre[:, number], scaling.spread[:, number] = centre, spread
+            self.columns[block, number] = np.divide(centred, spread, dtype=np.float32).T
+            scaling.low[block, number], scaling.span[block, number] = low, span
+            scaling.centre[block, number], scaling.spread[block, number] = centre, spread
 
 
 def hill(level: Level, basis: Basis) -> Level:
@@ -76,7 +101,7 @@ def hill(level: Level, basis: Basis) -> Level:
 
 def saturation(level: ArrayLike, curve: tuple[float, int]) -> Floats:
     """A Hill curve with this half-way point and steepness."""
-    response = (np.maximum(level, 0) / curve[0]) ** curve[1]
+    response = whole_power(np.maximum(level, 0) / curve[0], curve[1])
     return np.asarray(response / (1 + response))
 
 

@@ -16,7 +16,7 @@ from lagwire.methods.posterior.continuous.record import note_record, validation
 from lagwire.methods.posterior.continuous.regime import Regime
 from lagwire.methods.posterior.continuous.rounds import Regressions, regress
 from lagwire.methods.posterior.problem import Estimate, Problem
-from lagwire.methods.posterior.support import Support, in_chunks, scored_links
+from lagwire.methods.posterior.support import Support, scored_links
 
 # The half-width of a 90% interval, in standard errors.
 _INTERVAL = 1.645
@@ -44,10 +44,12 @@ def weigh_evidence(problem: Problem, found: Regressions) -> Estimate:
     support = None
     if len(problem.knowledge.known_sources):
         source = with_activities(problem, source, regime.widespread * (1 - regime.resolved))
-        support = Support.learn(problem.knowledge, lambda rows: source(rows).probability)
-    edges = [
-        _links(problem, targets[rows], source(rows), support) for rows in in_chunks(len(targets))
-    ]
+        support = Support.learn(
+            problem.job, problem.knowledge, lambda rows: source(rows).probability
+        )
+    edges = problem.job.in_chunks(
+        lambda rows: _links(problem, targets[rows], source(rows), support), len(targets)
+    )
     _pair_up(edges, len(problem.job.data.variables))
     learnt = {
         "target": problem.job.names(targets),
@@ -82,16 +84,18 @@ def _with_fast(delayed: Evidence, fast: FastEffects, regime: Regime, rows: Ints)
 
 
 def _by_variable(problem: Problem, evidence: Evidence, rows: Ints) -> Evidence:
-    """From a column for each collinear group to one for each variable."""
-    collinear = problem.collinear
-    is_source = collinear.orientation != 0
-    is_allowed = problem.knowledge.log_weights(problem.knowledge.targets[rows]) > -np.inf
+    """From a column for each collinear group to one for each of the knowledge's sources."""
+    knowledge, collinear = problem.knowledge, problem.collinear
+    place, orientation = (x[knowledge.sources] for x in (collinear.place, collinear.orientation))
+    is_allowed = knowledge.log_weights(knowledge.targets[rows], knowledge.sources) > -np.inf
+    is_candidate = orientation != 0
+    share = is_candidate / collinear.sizes[knowledge.sources]
     return Evidence(
-        collinear.shared(evidence.probability) * (is_allowed & is_source),
-        evidence.effect[:, collinear.place] * np.where(is_source, collinear.orientation, np.nan),
-        evidence.error[:, collinear.place],
-        np.where(is_source, evidence.delay[:, collinear.place], 1),
-        evidence.is_open[:, collinear.place] & is_source,
+        evidence.probability.take(place, axis=1) * share * is_allowed,
+        evidence.effect.take(place, axis=1) * np.where(is_candidate, orientation, np.nan),
+        evidence.error.take(place, axis=1),
+        np.where(is_candidate, evidence.delay.take(place, axis=1), 1),
+        evidence.is_open.take(place, axis=1) & is_candidate,
     )
 
 

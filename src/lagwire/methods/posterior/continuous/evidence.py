@@ -46,5 +46,5 @@ class Evidence:
         )
 
 
-# Gives the evidence on all variables, for some places among the targets.
+# Gives the evidence on all the knowledge's sources, for some places among the targets.
 Source: TypeAlias = Callable[[Ints], Evidence]

@@ -16,6 +16,7 @@ from lagwire.methods.posterior.continuous.regulons import followers_of, regulon_
 from lagwire.methods.posterior.continuous.rounds import Regressions
 from lagwire.methods.posterior.continuous.same_time import SameTime
 from lagwire.methods.posterior.problem import Problem
+from lagwire.numerics.power import whole_power
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _direct(with_target: Floats, among: Singles, power: int) -> Floats:
     That is its probability in a random spanning tree (Kirchhoff), to first order. The closest
     links of a chain keep theirs. In a group that all go together, as under a hidden cause, none do.
     """
-    near, onward = np.abs(with_target) ** power, np.abs(among, dtype=np.float64) ** power
+    near, onward = (whole_power(np.abs(x, dtype=np.float64), power) for x in (with_target, among))
     onward *= 1 - np.eye(onward.shape[1])
     paths = (near[:, None] * onward / (near[:, None] + onward + 1e-300)).sum(axis=2)
     return np.asarray(near / (near + paths + 1e-300))

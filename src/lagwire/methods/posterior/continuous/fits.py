@@ -21,7 +21,7 @@ class Rows:
         names = [field.name for field in fields(cls)]
         return cls(**{name: np.concatenate([part.pop(name) for part in parts]) for name in names})
 
-    def of(self, rows: Ints) -> Self:
+    def of(self, rows: Ints | slice) -> Self:
         return type(self)(**{name: array[rows] for name, array in vars(self).items()})
 
 

@@ -33,7 +33,7 @@ class DesignMatrix:
         self.width = int(stops[-1])
         self._columns = np.ones((rows, self.width), dtype=np.float32)
         self.odds, self.scale = np.zeros((targets, 2, self.width)), np.ones((targets, self.width))
-        labels = np.zeros((5, targets, self.width), dtype=np.int32)
+        labels = np.zeros((5, targets, self.width), dtype=np.int64)
         self.source, self.partner, self.shape, self.partner_shape, self.delay = labels
         labels[:2] = NOBODY
         for offer, block in zip(self.offers, self.blocks, strict=True):

@@ -14,7 +14,6 @@ from lagwire.methods.posterior.continuous.contrasts import Contrasts, find_contr
 from lagwire.methods.posterior.continuous.evidence import Evidence, Source
 from lagwire.methods.posterior.problem import Problem
 from lagwire.methods.posterior.settings import Hyperparameters
-from lagwire.methods.posterior.support import in_chunks
 
 _PASSES = 4
 _CLEAR = 3
@@ -22,20 +21,21 @@ _CLEAR = 3
 
 def with_mutants(problem: Problem, other: Source, own_baselines: bool) -> Source:
     """Weigh the edges from each perturbed variable anew. Paths explain its indirect effects."""
-    targets, hyper = problem.knowledge.targets, problem.settings.hyper
+    knowledge, targets, hyper = problem.knowledge, problem.knowledge.targets, problem.settings.hyper
     found = find_contrasts(problem.data, own_baselines)
-    sources, before, possible, arrows = found.sources, [], [], []
-    for rows in in_chunks(len(targets)):
+    places = knowledge.places(found.sources)
+
+    def split(rows: Ints) -> tuple[Floats, Ints, Ints, Floats]:
+        """The edges from the perturbed variables, and the other selected ones as three columns."""
         probability = other(rows).probability
-        before.append(probability[:, sources])
-        possible.append(problem.knowledge.log_weights(targets[rows])[:, sources] > -np.inf)
-        probability[:, sources] = 0
-        row, source = np.nonzero(probability > 0.5)
-        arrows.append((source, rows[row], probability[row, source]))
-    prior = np.vstack(before).T
-    ends = tuple(map(np.concatenate, zip(*arrows, strict=True)))
-    after = _updated(prior, found, targets, ends, hyper)
-    after *= np.vstack(possible).T
+        before, probability[:, places] = probability[:, places], 0
+        row, place = np.nonzero(probability > 0.5)
+        return before, knowledge.sources[place], rows[row], probability[row, place]
+
+    parts = problem.job.in_chunks(split, len(targets))
+    before, *arrows = map(np.concatenate, zip(*parts, strict=True))
+    after = _updated(before.T, found, targets, tuple(arrows), hyper)
+    after *= np.isfinite(knowledge.log_weights(targets, found.sources)).T
     if count := int(((after > 0.5) & (np.abs(found.z[:, targets]) > _CLEAR)).sum()):
         problem.job.note(
             f"{counted(count, 'edge')} {'rest' if count > 1 else 'rests'} on what differs in the "
@@ -46,11 +46,11 @@ def with_mutants(problem: Problem, other: Source, own_baselines: bool) -> Source
     def evidence(rows: Ints) -> Evidence:
         known = other(rows)
         effect, z = found.effect[:, targets[rows]].T, found.z[:, targets[rows]].T
-        is_new = known.probability[:, sources] < after[:, rows].T / 2
+        is_new = known.probability[:, places] < after[:, rows].T / 2
         for whole, own in ((known.effect, effect), (known.error, np.abs(effect / (z + 1e-300)))):
-            whole[:, sources] = np.where(is_new, own, whole[:, sources])
-        known.delay[:, sources] = np.where(is_new, 1, known.delay[:, sources])
-        known.probability[:, sources] = after[:, rows].T
+            whole[:, places] = np.where(is_new, own, whole[:, places])
+        known.delay[:, places] = np.where(is_new, 1, known.delay[:, places])
+        known.probability[:, places] = after[:, rows].T
         return known
 
     return evidence

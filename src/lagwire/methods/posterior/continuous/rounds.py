@@ -16,7 +16,7 @@ from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
 from lagwire.methods.posterior.continuous.hubs import Hubs
 from lagwire.methods.posterior.continuous.prepared import Prepared, courses, fill_gaps, prepare
 from lagwire.methods.posterior.continuous.replication import design_effect
-from lagwire.methods.posterior.continuous.target import Round, search_targets
+from lagwire.methods.posterior.continuous.target import Batch, Round, search_targets
 from lagwire.methods.posterior.problem import Problem
 
 MAX_LAG = 3
@@ -29,7 +29,7 @@ class _Plan(NamedTuple):
     """The size of the search. It depends on the shape of the data alone."""
 
     chains: tuple[int, ...]
-    candidates: int
+    candidates: tuple[int, ...]  # before the last round, and in it
     chunk: int
 
 
@@ -65,9 +65,8 @@ def regress(problem: Problem) -> Regressions:
     lag = max(1, job.usable_lag(asked) if asked else min(MAX_LAG, max(data.lengths) - 1))
     plan = _plan(problem, len(sources), len(list_bases(lag, settings.hyper)))
     prepared = prepare(data, lag, settings)
-    expansion = Expansion(prepared.bases, prepared.standard[:, sources], prepared.elapsed)
-    expansion.smooth(prepared.standard[:, sources])
-    families, hubs, earlier = [family(prepared) for family in FAMILIES], None, None
+    expansion = Expansion(prepared.bases, prepared.standard, sources, prepared.elapsed)
+    families, hubs, batch = [family(prepared) for family in FAMILIES], None, Batch(targets)
     repeats = 1.0
     for number, chains in enumerate(plan.chains, 1):
         is_last = number == len(plan.chains)
@@ -75,19 +74,18 @@ def regress(problem: Problem) -> Regressions:
             prepared=prepared,
             knowledge=knowledge,
             sources=sources,
-            expansion=expansion.columns,
+            expansion=expansion,
             families=families,
             hubs=hubs,
             design_effect=repeats,
-            earlier=earlier,
             seeds=job.seeds(number - 1),
-            kept_candidates=plan.candidates,
+            kept_candidates=plan.candidates[is_last],
             max_regulators=most,
             chains=chains,
             is_last=is_last,
         )
         label = f"posterior, round {number} of {len(plan.chains)}"
-        found = job.map(search_targets, this, chunk=plan.chunk, over=targets, label=label)
+        found = job.map(search_targets, this, chunk=plan.chunk, over=batch, label=label)
         parts, usages, summaries, drawn = map(list, zip(*found, strict=True))
         fits = TargetFits.joined(parts)
         hubs = Hubs.learn(fits.candidates, fits.factor, fits.rest, len(sources), settings.hyper)
@@ -99,7 +97,8 @@ def regress(problem: Problem) -> Regressions:
         if settings.hyper.denoise and not is_last:
             expansion.smooth(_denoised(data, prepared, targets, fits)[:, sources])
         # The next round has no use for the errors, which in long series are large.
-        earlier = fits = replace(fits, reading_error=fits.reading_error[:, :0].copy())
+        fits = replace(fits, reading_error=fits.reading_error[:, :0].copy())
+        batch = Batch(targets, fits)
     assert hubs is not None
     summary = Summaries.joined(summaries)
     model = fitted_model(
@@ -114,9 +113,9 @@ def _plan(problem: Problem, sources: int, bases: int) -> _Plan:
     rows, targets = int((~problem.data.is_steady).sum()), len(problem.knowledge.targets)
     effort = next(each for each in budget.efforts if targets * rows <= each.most_readings)
     needed = problem.settings.max_regulators or problem.knowledge.most_required
-    affordable = min(effort.candidates, budget.target_cells // rows // bases)
-    candidates = min(sources, max(affordable, needed, budget.fewest_candidates))
-    columns = candidates * bases + _OTHER_COLUMNS
+    affordable = (min(each, budget.target_cells // rows // bases) for each in effort.candidates)
+    candidates = [min(sources, max(each, needed, budget.fewest_candidates)) for each in affordable]
+    columns = candidates[-1] * bases + _OTHER_COLUMNS
     chunk = max(1, min(64, budget.chunk_cells // (rows * _OTHER_COLUMNS), isqrt(targets)))
     searching = sum(effort.chains) * columns * (7e-7 + 3e-9 * rows)
     screening = sources * bases * (1e-8 + 1e-10 * rows)
@@ -126,7 +125,7 @@ def _plan(problem: Problem, sources: int, bases: int) -> _Plan:
         memory=3e8 + rows * (sources * (4 * bases + 20) + targets * 30) + working,
         remedy="List the possible regulators with `regulators=`, use `most_variable=`",
     )
-    return _Plan(effort.chains, candidates, chunk)
+    return _Plan(effort.chains, tuple(candidates), chunk)
 
 
 def _denoised(data: TimeSeries, prepared: Prepared, targets: Ints, fits: TargetFits) -> Singles:

@@ -14,6 +14,7 @@ from lagwire.methods.posterior.continuous.regime import Halves
 from lagwire.methods.posterior.knowledge import MOST_LOG_WEIGHT, Knowledge
 from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.deconfounding import flattened, half_ranked
+from lagwire.numerics.power import whole_power
 
 _CHUNK_CELLS = 2_000_000
 
@@ -60,10 +61,10 @@ class SameTime:
         """The odds that two variables are linked, directly or not."""
         half_way, steepness = self.hyper.linked_correlation
         half_way = max(half_way, self.hyper.linked_errors * self.error)
-        return np.asarray((np.abs(correlations) / half_way) ** steepness, np.float64)
+        return np.asarray(whole_power(np.abs(correlations) / half_way, steepness), np.float64)
 
     def source_odds(self, targets: Ints) -> tuple[Singles, Floats]:
         """Targets x sources: the correlations, and the odds with what the user knows."""
         correlations = self.correlations(targets, self.sources)
-        known = self.knowledge.log_weights(targets)[:, self.sources]
+        known = self.knowledge.log_weights(targets, self.sources)
         return correlations, self.odds(correlations) * np.exp(known.clip(max=MOST_LOG_WEIGHT))

@@ -7,6 +7,7 @@ import numpy as np
 
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import NOBODY
+from lagwire.methods.posterior.continuous.basis import Expansion
 from lagwire.methods.posterior.continuous.chunk import Chunk, best
 from lagwire.methods.posterior.continuous.draws import drawn_terms
 from lagwire.methods.posterior.continuous.families import FIXED
@@ -43,11 +44,10 @@ class Round:
     prepared: Prepared
     knowledge: Knowledge
     sources: Ints  # the variables that may regulate
-    expansion: Singles  # sources x bases x rows
+    expansion: Expansion
     families: list[Family]
     hubs: Hubs | None
     design_effect: float
-    earlier: TargetFits | None  # a row for each of the knowledge's targets
     seeds: Ints
     kept_candidates: int
     max_regulators: int
@@ -59,10 +59,24 @@ class Round:
         return next(family for family in self.families if isinstance(family, Regulators))
 
 
-def search_targets(this: Round, targets: Ints) -> Found:
+@dataclass(frozen=True)
+class Batch:
+    """Targets, with their fits of the round before. A worker is sent only those of its chunks."""
+
+    targets: Ints
+    earlier: TargetFits | None = None
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def __getitem__(self, part: slice) -> "Batch":
+        return Batch(self.targets[part], self.earlier and self.earlier.of(part))
+
+
+def search_targets(this: Round, batch: Batch) -> Found:
     """Search each target. NumPy works on all at once, so that threads seldom wait for the GIL."""
-    earlier = this.earlier and this.earlier.of(np.searchsorted(this.knowledge.targets, targets))
-    known = this.knowledge.log_weights(targets)[:, this.sources]
+    targets, earlier = batch.targets, batch.earlier
+    known = this.knowledge.log_weights(targets, this.sources)
     chunk = _screened(this, targets, earlier, known)
     known = np.take_along_axis(known, chunk.candidates, axis=1)
     log_odds = np.log(_prior_odds(this, chunk.candidates, earlier)) + known
@@ -112,7 +126,7 @@ def _screened(this: Round, targets: Ints, earlier: TargetFits | None, known: Flo
         bases = np.take_along_axis(earlier.best_basis, top, axis=1).astype(np.int64)
     scores = known
     if len(this.sources) > this.kept_candidates:
-        scores = promise(residuals, this.expansion, this.regulators.shares.sum(axis=0))
+        scores = promise(residuals, this.expansion.columns, this.regulators.shares.sum(axis=0))
         scores += known + (np.log(this.hubs.odds()) if this.hubs else 0)
         if earlier:
             rows = np.arange(len(targets))[:, None]
@@ -127,7 +141,7 @@ def _screened(this: Round, targets: Ints, earlier: TargetFits | None, known: Flo
         np.searchsorted(this.knowledge.targets, targets),
         filters,
         residuals,
-        this.expansion,
+        this.expansion.columns,
         candidates,
         variables,
         allowed,
