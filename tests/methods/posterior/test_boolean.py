@@ -120,7 +120,9 @@ def test_prior_knowledge_is_obeyed(max_lag):
     prior = pd.DataFrame(
         {"source": ["G", "A"], "target": ["A", "B"], "weight": ["required", "forbidden"]}
     )
-    network = lagwire.posterior(runs(), prior=prior, inputs=["F"], max_regulators=2, max_lag=max_lag)
+    network = lagwire.posterior(
+        runs(), prior=prior, inputs=["F"], max_regulators=2, max_lag=max_lag
+    )
     assert score(network, "G", "A") == 1
     assert network.edges.query("target == 'F' or (source == 'A' and target == 'B')").empty
     assert network.adjacency().sum().max() <= 2 + 1e-6

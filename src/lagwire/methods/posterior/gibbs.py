@@ -51,11 +51,21 @@ class _Conditionals(NamedTuple):
 
     key: Ints  # stands for the set
     last_use: Ints
-    chances: Floats  # sets x terms
+    weights: Floats  # sets x terms
+    total: Floats  # of the weights, with that of staying empty
     stays_empty: Floats
     effects: Floats
-    uses: Floats  # sets x owners
+    uses: Ints  # sets x owners
     owed: Floats  # the weight that each has earned, not yet in the tally
+
+
+class _Ownership(NamedTuple):
+    """The prior by owner, so that a set changes only the odds of its own owners' terms."""
+
+    odds: Floats  # per term, beside the empty set
+    # An owner's entries in `Prior.owners` form a linked list, which ends with EMPTY.
+    first: Ints
+    following: Ints
 
 
 @inlined
@@ -82,34 +92,38 @@ def search(
         np.zeros(_REMEMBERED, dtype=np.int64),
         np.empty((_REMEMBERED, terms)),
         np.empty(_REMEMBERED),
+        np.empty(_REMEMBERED),
         np.empty((_REMEMBERED, len(tally.effect))),
-        np.empty((_REMEMBERED, owners)),
+        np.empty((_REMEMBERED, owners), dtype=np.int64),
         np.zeros(_REMEMBERED),
     )
-    odds, credit = np.empty(owners), np.zeros(terms)
+    ownership, credit, place = _ownership(prior), np.zeros(terms), 0
     for sweep in range(chains * sweeps):
         chain, own_sweep = divmod(sweep, sweeps)
         if chain and not own_sweep:
             for slot in range(len(slots)):
                 slots[slot] = EMPTY
+        is_current = False
         for slot in range(len(slots)):
-            slots[slot] = EMPTY
-            key = _key(slots)
-            place = _place(known, key)
-            chances = known.chances[place]
-            if known.key[place] != key:
-                _add(tally, credit, prior.owners, known, place)
-                weigh(estimator, slots, chances, known.effects[place])
-                uses, known.key[place] = known.uses[place], key
-                known.stays_empty[place] = _to_chances(prior, slots, uses, odds, chances)
-            known.last_use[place] = sweep + 1
+            if slots[slot] != EMPTY or not is_current:
+                slots[slot] = EMPTY
+                key = _key(slots)
+                place = _place(known.key, known.last_use, key)
+                if known.key[place] != key:
+                    _add(tally, credit, ownership, known, place)
+                    weigh(estimator, slots, known.weights[place], known.effects[place])
+                    _with_prior(prior, ownership, slots, known, place)
+                known.key[place], known.last_use[place] = key, sweep + 1
             known.owed[place] += (own_sweep >= burn_in) / (chains * (sweeps - burn_in))
-            slots[slot] = _draw(
-                chances, uniforms[chain, own_sweep, slot] - known.stays_empty[place]
-            )
+            position = uniforms[chain, own_sweep, slot] * known.total[place]
+            if position >= known.stays_empty[place]:
+                slots[slot] = _draw(known.weights[place], position - known.stays_empty[place])
+            is_current = slots[slot] == EMPTY
             tally.draws[sweep, slot] = slots[slot]
     for place in range(_REMEMBERED):
-        _add(tally, credit, prior.owners, known, place)
+        _add(tally, credit, ownership, known, place)
+    for term in range(terms):
+        tally.term[term] += credit[term]
     for side in range(2):
         for term in range(terms):
             tally.owner[prior.owners[side, term]] += credit[term]
@@ -128,35 +142,53 @@ def _key(slots: Ints) -> int:
 
 
 @vector_kernel
-def _place(known: _Conditionals, key: int) -> int:
+def _place(keys: Ints, last_use: Ints, key: int) -> int:
     """That of the set, or else of the one that has gone unused the longest."""
     oldest = 0
     for place in range(_REMEMBERED):
-        if known.key[place] == key:
+        if keys[place] == key:
             return place
-        if known.last_use[place] < known.last_use[oldest]:
+        if last_use[place] < last_use[oldest]:
             oldest = place
     return oldest
 
 
 @vector_kernel
-def _to_chances(prior: Prior, slots: Ints, uses: Floats, odds: Floats, weights: Floats) -> float:
-    """Turn evidence into each term's chance of a free slot. Returns the chance of none."""
+def _ownership(prior: Prior) -> _Ownership:
+    terms, nobody = len(prior.term), len(prior.first_use) - 1
+    odds, first, following = np.empty(terms), np.full(nobody, EMPTY), np.empty(2 * terms, np.int64)
+    for term in range(terms):
+        odds[term] = prior.term[term]
+        for side in range(2):
+            owner = prior.owners[side, term]
+            if owner != nobody:
+                odds[term] += prior.first_use[owner]
+                following[2 * term + side], first[owner] = first[owner], 2 * term + side
+    return _Ownership(odds, first, following)
+
+
+@vector_kernel
+def _with_prior(
+    prior: Prior, ownership: _Ownership, slots: Ints, known: _Conditionals, place: int
+) -> None:
+    """Turn the evidence into each term's weight for a free slot."""
+    weights, uses, odds = known.weights[place], known.uses[place], ownership.odds
+    first, second = prior.owners[0], prior.owners[1]
     for owner in range(len(uses)):
         uses[owner] = 0
-        odds[owner] = prior.first_use[owner]
-    first, second, term_odds = prior.owners[0], prior.owners[1], prior.term
-    free = len(slots)
+    free, room = len(slots), prior.most_owners
     for term in slots:
         if term != EMPTY:
             free -= 1
             weights[term] = -np.inf
             for owner in (first[term], second[term]):
                 uses[owner] += 1
-                odds[owner] = prior.further_use[owner]
-    room = prior.most_owners
-    for owner in range(len(uses) - 1):
-        room -= uses[owner] > 0
+                if uses[owner] == 1 and owner < len(ownership.first):
+                    room -= 1
+                    entry = ownership.first[owner]
+                    while entry != EMPTY:
+                        weights[entry >> 1] += prior.further_use[owner] - prior.first_use[owner]
+                        entry = ownership.following[entry]
     if room < 2:
         uses[-1] = 1
         for term in range(len(weights)):
@@ -166,58 +198,52 @@ def _to_chances(prior: Prior, slots: Ints, uses: Floats, odds: Floats, weights: 
     empty = np.log(free)
     top = np.int64(empty)  # An integer maximum vectorises, and any near value avoids overflow.
     for term in range(len(weights)):
-        weight = weights[term] + term_odds[term]
-        weight += odds[np.uint64(first[term])] + odds[np.uint64(second[term])]
-        weights[term] = weight
-        top = max(top, np.int64(max(weight, 0.0)))
-    total = stays_empty = exp(empty - top)
+        weights[term] += odds[term]
+        top = max(top, np.int64(max(weights[term], 0.0)))
+    total = known.stays_empty[place] = exp(empty - top)
     for term in range(len(weights)):
         weights[term] = exp(weights[term] - top)
         total += weights[term]
-    for term in range(len(weights)):
-        weights[term] /= total
-    return stays_empty / total
+    known.total[place] = total
 
 
 @vector_kernel
-def _draw(chances: Floats, position: float) -> int:
-    if position >= 0:
-        start = 0
-        # Whole blocks are passed over first, as their sums vectorise.
-        while start + _BLOCK < len(chances):
-            block, total = chances[start : start + _BLOCK], 0.0
-            for term in range(_BLOCK):
-                total += block[term]
-            if total > position:
-                break
-            start, position = start + _BLOCK, position - total
-        for term in range(start, len(chances)):
-            position -= chances[term]
-            if position < 0:
-                return term
+def _draw(weights: Floats, position: float) -> int:
+    start = 0
+    # Whole blocks are passed over first, as their sums vectorise.
+    while start + _BLOCK < len(weights):
+        total = 0.0
+        for term in range(_BLOCK):
+            total += weights[np.uint64(start + term)]
+        if total > position:
+            break
+        start, position = start + _BLOCK, position - total
+    for term in range(start, len(weights)):
+        position -= weights[term]
+        if position < 0:
+            return term
     return EMPTY
 
 
 @vector_kernel
-def _add(tally: Tally, credit: Floats, owners: Ints, known: _Conditionals, place: int) -> None:
-    """Add one conditional. Owners get the `credit` of their terms when the search ends."""
-    weight, known.owed[place] = known.owed[place], 0
-    if weight == 0:
+def _add(
+    tally: Tally, credit: Floats, ownership: _Ownership, known: _Conditionals, place: int
+) -> None:
+    """Add one conditional. Terms and their owners get the `credit` when the search ends."""
+    if known.owed[place] == 0:
         return
-    chances, effects, uses = known.chances[place], known.effects[place], known.uses[place]
-    by_term, by_effect = tally.term, tally.effect
-    for term in range(len(chances)):
-        by_term[term] += weight * chances[term]
-        credit[term] += weight * chances[term]
-        by_effect[term] += weight * chances[term] * effects[term]
-    squares, by_square = effects[len(chances) :], by_effect[len(chances) :]
+    share, known.owed[place] = known.owed[place] / known.total[place], 0
+    weights, effects, uses = known.weights[place], known.effects[place], known.uses[place]
+    by_effect = tally.effect
+    for term in range(len(weights)):
+        credit[term] += share * weights[term]
+        by_effect[term] += share * weights[term] * effects[term]
+    squares, by_square = effects[len(weights) :], by_effect[len(weights) :]
     for term in range(len(squares)):
-        by_square[term] += weight * chances[term] * squares[term]
+        by_square[term] += share * weights[term] * squares[term]
     # An owner's terms split its one count, so that the sum over slots is a probability.
-    first, second = owners[0], owners[1]
-    for owner in range(len(uses) - 1):
-        if uses[owner]:
-            another = 0.0
-            for term in range(len(chances)):
-                another += chances[term] * ((first[term] == owner) | (second[term] == owner))
-            tally.owner[owner] -= weight * another * uses[owner] / (1 + uses[owner])
+    for owner in range(len(ownership.first)):
+        entry = ownership.first[owner] if uses[owner] else EMPTY
+        while entry != EMPTY:
+            tally.owner[owner] -= share * weights[entry >> 1] * uses[owner] / (1 + uses[owner])
+            entry = ownership.following[entry]

@@ -30,7 +30,8 @@ def random_readings(rng, rows):
 
 def whitened(readings, model, drives):
     out = np.empty_like(drives)
-    return out, kalman.whiten(readings, model, drives, out, np.empty(len(drives)))
+    kalman.whiten(readings, model, drives, out, np.empty(len(drives)))
+    return out
 
 
 @given(st.integers(0, 999), st.integers(3, 40), st.sampled_from(list(kalman.NOISE_MODELS)))
@@ -38,13 +39,12 @@ def test_whitening_gives_the_gaussian_likelihood(seed, rows, model):
     rng = np.random.default_rng(seed)
     readings = random_readings(rng, rows)
     drives = rng.normal(size=(rows, 3)).astype(np.float32)
-    white, log_variances = whitened(readings, model, drives)
+    white = whitened(readings, model, drives)
     mean, covariance = plain_moments(readings, model, drives[:, 1:] @ [0.7, -0.2])
     read = np.flatnonzero(readings.seen)[1:]
     error, covariance = (readings.values - mean)[read], covariance[np.ix_(read, read)]
     squares = ((white @ [1, -0.7, 0.2]) ** 2).sum()
     assert squares == pytest.approx(error @ np.linalg.solve(covariance, error), rel=1e-3)
-    assert log_variances == pytest.approx(np.linalg.slogdet(covariance)[1], abs=1e-4)
 
 
 def test_nothing_carries_over_into_the_next_series():
@@ -52,8 +52,8 @@ def test_nothing_carries_over_into_the_next_series():
     first, second = random_readings(rng, 9), random_readings(rng, 12)
     both = kalman.Readings(*map(np.append, first, second))
     drives, model = rng.normal(size=(21, 2)).astype(np.float32), np.array([0.8, 0.6, 1])
-    alone = whitened(second, model, drives[9:])[0]
-    np.testing.assert_array_equal(whitened(both, model, drives)[0][9:], alone)
+    alone = whitened(second, model, drives[9:])
+    np.testing.assert_array_equal(whitened(both, model, drives)[9:], alone)
 
 
 @given(st.integers(0, 999), st.integers(8, 40))
@@ -64,11 +64,24 @@ def test_noise_evidence_integrates_the_coefficients_out(seed, rows):
     evidence = np.empty(len(models))
     kalman.noise_evidence(readings, models, drives, ridge, evidence)
     for model, found in zip(models, evidence, strict=True):
-        white, log_variances = whitened(readings, model, drives)
+        white, read = whitened(readings, model, drives), np.flatnonzero(readings.seen)[1:]
+        covariance = plain_moments(readings, model, drives[:, 1])[1][np.ix_(read, read)]
+        log_variances = np.linalg.slogdet(covariance)[1]
         gram = white.T.astype(float) @ white + np.diag(ridge)
         residual = 1 / np.linalg.inv(gram)[0, 0]
         cost = np.linalg.slogdet(gram[1:, 1:])[1] + (readings.seen.sum() - 1) * np.log(residual)
         assert found == pytest.approx(-(log_variances + cost) / 2, abs=1e-3)
+
+
+def test_the_series_add_up_in_the_noise_evidence_whatever_their_order():
+    rng = np.random.default_rng(0)
+    parts = [(*random_readings(rng, n), rng.normal(size=(n, 3)).astype("f")) for n in (9, 12)]
+    evidence = np.empty((2, len(kalman.NOISE_MODELS)))
+    for order, found in zip((parts, parts[::-1]), evidence, strict=True):
+        *readings, drives = map(np.concatenate, zip(*order, strict=True))
+        ridge = np.array([0.0, 1, 1])
+        kalman.noise_evidence(kalman.Readings(*readings), kalman.NOISE_MODELS, drives, ridge, found)
+    np.testing.assert_allclose(*evidence)
 
 
 def test_only_outliers_are_inflated():
