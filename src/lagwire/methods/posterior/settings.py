@@ -98,12 +98,16 @@ class Hyperparameters:
     # wider. A direct target responds with one probability, and one on a path with another.
     contrast_freedom: float = 8.0
     response_scale: float = 6.0
-    direct_response: float = 0.9
+    direct_response: float = 0.8
     path_response: float = 0.6
     # Beside a variable's expected targets: those that the courses miss, and variables that respond
     # through no known path.
-    unseen_share: float = 0.15
+    unseen_share: float = 0.07
     indirect_share: float = 0.05
+    # Across steady samples: an edge's log odds per standard error of its slope, the errors at which
+    # they are even, and the most that count. Then the log odds for a sign that the courses share.
+    steady_slope: tuple[float, float, float] = (0.5, 1.5, 5.0)
+    steady_sign: float = 1.0
 
     # Known targets vote with this power of their correlation, after this cap on the spectrum.
     activity_power: int = 4

@@ -8,7 +8,6 @@ import pandas as pd
 
 from lagwire.arrays import Floats, Ints
 from lagwire.core.series import TimeSeries
-from lagwire.numerics.correlation import standardise
 
 # A normal's standard deviation over its median absolute deviation.
 _MAD = 1.4826
@@ -35,13 +34,60 @@ class Contrasts(NamedTuple):
     is_steady: Floats
 
 
-def find_contrasts(data: TimeSeries, own_baselines: bool) -> Contrasts:
-    values = standardise(np.where(data.held, np.nan, data.values)).T
+class Stabilised(NamedTuple):
+    """The data on a scale where a variable's noise is the same at all levels.
+
+    `values` are in standard deviations, with held readings left in. `spread` is that unit.
+    """
+
+    values: Floats
+    spread: Floats
+    noise: Floats
+
+    @classmethod
+    def of(cls, data: TimeSeries, offset: float | None) -> "Stabilised":
+        """With an `offset`, the variance of the noise grows as the level plus so many means."""
+        size = np.fmax(np.fmax.reduce(np.abs(data.values)), 1e-300)  # So that no square overflows.
+        values, slope = data.values / size, 1 / size
+        if offset is not None:
+            is_amount = ~(values < 0).any(axis=0)
+            roots = np.sqrt(np.abs(values + offset * pd.DataFrame(values).mean().to_numpy()))
+            values = np.where(is_amount, roots, values)
+            slope = np.where(is_amount, slope / (2 * roots + 1e-30), slope)
+        free = pd.DataFrame(np.where(data.held, np.nan, values))
+        spread = free.std(ddof=0).fillna(0).to_numpy()
+        spread = np.where(spread > 0, spread, 1)
+        values = (values - free.mean().to_numpy()) / spread
+        noise = _noise(np.where(data.held, np.nan, values), data, slope / spread)
+        return cls(values, spread * size, noise)
+
+    def deviations(self, data: TimeSeries) -> tuple[Floats, Floats]:
+        """Each steady sample less the usual one, and each variable's error in that.
+
+        Few perturbations reach any one variable, so the usual sample is the median of them all.
+        """
+        usual = data.is_steady | (data.position_of_row == 0)
+        is_control = usual & ~data.held.any(axis=1)
+        if len(np.unique(data.held[data.is_steady].argmax(axis=1))) < 2 * _FEWEST_CONTROLS:
+            usual = (
+                is_control & data.is_steady if (is_control & data.is_steady).any() else is_control
+            )
+        others, noise = pd.DataFrame(np.where(data.held, np.nan, self.values)[usual]), self.noise
+        centre, count = others.median(), others.count()
+        scatter = (_MAD * (others - centre).abs().median()) ** 2
+        variance = (count * scatter + _NOISE_WEIGHT * noise**2) / (count + _NOISE_WEIGHT)
+        # Samples that differ by more than the courses' noise are taken at their word.
+        trusted = np.where(count >= _FEWEST_CONTROLS, np.fmax(variance, scatter / 2), 4 * noise**2)
+        error = np.sqrt(trusted * (1 + 1 / count.clip(lower=1).to_numpy()))
+        return self.values[data.is_steady] - centre.to_numpy(), error
+
+
+def find_contrasts(data: TimeSeries, stable: Stabilised, own_baselines: bool) -> Contrasts:
+    values, spread, noise = np.where(data.held, np.nan, stable.values), stable.spread, stable.noise
     change, error = np.full((2, len(data.series), len(data.variables)), np.nan)
     is_steady = np.equal(data.lengths, 1)
-    spread = pd.DataFrame(data.values).std(ddof=0).fillna(0).to_numpy() + 1e-100
-    noise = _noise(values, data, spread)
-    change[is_steady], error[is_steady] = _of_steady(values, data, noise)
+    change[is_steady], error[is_steady] = stable.deviations(data)
+    change[is_steady] = np.where(data.held[data.is_steady], np.nan, change[is_steady])
     change[~is_steady], error[~is_steady] = _of_courses(values, data, noise, own_baselines)
 
     perturbed = defaultdict(list)
@@ -88,36 +134,15 @@ def _inflation(z: Floats) -> float:
     return max(1, _MAD * float(np.median(np.abs(z)))) if len(z) >= _FEWEST_VARIABLES else 2
 
 
-def _noise(values: Floats, data: TimeSeries, spread: Floats) -> Floats:
+def _noise(values: Floats, data: TimeSeries, slope: Floats) -> Floats:
     """Each variable's reading noise, from the roughness of its courses or from its replicates."""
     earlier, later = data.pairs(2)
     bends = pd.DataFrame(np.abs(values[earlier] - 2 * values[earlier + 1] + values[later]))
     noise = (_MAD * bends.median() / np.sqrt(6)).to_numpy()
     if data.design.spread is not None and data.design.replicates is not None:
-        of_means = (
-            pd.DataFrame(data.design.spread**2 / data.design.replicates.clip(1)).mean() ** 0.5
-        )
-        noise = np.fmin(noise, of_means / spread)
+        of_means = (data.design.spread * slope) ** 2 / data.design.replicates.clip(1)
+        noise = np.fmin(noise, pd.DataFrame(of_means).mean() ** 0.5)
     return np.asarray(np.nan_to_num(noise, nan=1).clip(0.02))
-
-
-def _of_steady(values: Floats, data: TimeSeries, noise: Floats) -> tuple[Floats, Floats]:
-    """Each steady sample less the usual one, and the error of that.
-
-    Few perturbations reach any one variable, so the usual sample is the median of them all.
-    """
-    steady, usual = values[data.is_steady], data.is_steady | (data.position_of_row == 0)
-    is_control = usual & ~data.held.any(axis=1)
-    if len(np.unique(data.held[data.is_steady].argmax(axis=1))) < 2 * _FEWEST_CONTROLS:
-        usual = is_control & data.is_steady if (is_control & data.is_steady).any() else is_control
-    others = pd.DataFrame(values[usual])
-    centre, count = others.median(), others.count()
-    scatter = (_MAD * (others - centre).abs().median()) ** 2
-    variance = (count * scatter + _NOISE_WEIGHT * noise**2) / (count + _NOISE_WEIGHT)
-    # Samples that differ by more than the courses' noise are taken at their word.
-    trusted = np.where(count >= _FEWEST_CONTROLS, np.fmax(variance, scatter / 2), 4 * noise**2)
-    error = np.sqrt(trusted * (1 + 1 / count.clip(lower=1).to_numpy()))
-    return steady - centre.to_numpy(), np.broadcast_to(error, steady.shape)
 
 
 def _of_courses(

@@ -8,6 +8,7 @@ import pandas as pd
 from lagwire.arrays import Floats, Ints
 from lagwire.engine.links import Links
 from lagwire.methods.posterior.continuous.activity import with_activities
+from lagwire.methods.posterior.continuous.contrasts import Stabilised, find_contrasts
 from lagwire.methods.posterior.continuous.delayed import delayed_evidence
 from lagwire.methods.posterior.continuous.evidence import Evidence, Source
 from lagwire.methods.posterior.continuous.fast import FastEffects
@@ -15,6 +16,7 @@ from lagwire.methods.posterior.continuous.mutants import with_mutants
 from lagwire.methods.posterior.continuous.record import note_record, validation
 from lagwire.methods.posterior.continuous.regime import Regime
 from lagwire.methods.posterior.continuous.rounds import Regressions, regress
+from lagwire.methods.posterior.continuous.steady import with_steady
 from lagwire.methods.posterior.problem import Estimate, Problem
 from lagwire.methods.posterior.support import Support, scored_links
 
@@ -39,8 +41,15 @@ def weigh_evidence(problem: Problem, found: Regressions) -> Estimate:
         )
 
     source: Source = of_courses
-    if problem.data.design.perturbations:
-        source = with_mutants(problem, source, bool(found.prepared.baselines.parameters))
+    data, hyper = problem.data, problem.settings.hyper
+    if data.design.perturbations or data.is_steady.any():
+        grows = found.fits.noise[:, 2].mean() > 0.5 and not data.layout.is_logged
+        stable = Stabilised.of(data, hyper.noise_level_offset if grows else None)
+        if data.is_steady.any():
+            source = with_steady(problem, source, stable, regime.least_weight)
+        if data.design.perturbations:
+            own_baselines = bool(found.prepared.baselines.parameters)
+            source = with_mutants(problem, source, find_contrasts(data, stable, own_baselines))
     support = None
     if len(problem.knowledge.known_sources):
         source = with_activities(problem, source, regime.widespread * (1 - regime.resolved))

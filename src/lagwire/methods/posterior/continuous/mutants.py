@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lagwire.arrays import Floats, Ints
 from lagwire.errors import counted
-from lagwire.methods.posterior.continuous.contrasts import Contrasts, find_contrasts
+from lagwire.methods.posterior.continuous.contrasts import Contrasts
 from lagwire.methods.posterior.continuous.evidence import Evidence, Source
 from lagwire.methods.posterior.problem import Problem
 from lagwire.methods.posterior.settings import Hyperparameters
@@ -19,10 +19,9 @@ _PASSES = 4
 _CLEAR = 3
 
 
-def with_mutants(problem: Problem, other: Source, own_baselines: bool) -> Source:
+def with_mutants(problem: Problem, other: Source, found: Contrasts) -> Source:
     """Weigh the edges from each perturbed variable anew. Paths explain its indirect effects."""
     knowledge, targets, hyper = problem.knowledge, problem.knowledge.targets, problem.settings.hyper
-    found = find_contrasts(problem.data, own_baselines)
     places = knowledge.places(found.sources)
 
     def split(rows: Ints) -> tuple[Floats, Ints, Ints, Floats]:

@@ -1,0 +1,55 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import lagwire
+from lagwire import simulation
+from lagwire.methods.posterior.continuous.contrasts import Stabilised
+from lagwire.methods.posterior.continuous.steady import partial_t
+
+
+def samples(values, names):
+    labels = pd.Index([f"s{number}" for number in range(len(values))], name="sample")
+    return pd.DataFrame(values, labels, list(names))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_slopes_match_a_plain_generalised_regression(seed):
+    rng = np.random.default_rng(seed)
+    drives, responses = rng.normal(size=(20, 6)), 3 * rng.normal(size=(2, 20))
+    is_read, variances = rng.random((2, 20)) < 0.8, rng.random((2, 6))
+    found = partial_t(drives, responses, is_read.astype(float), variances)
+    for target, source in np.ndindex(2, 6):
+        x, y = drives[is_read[target]], responses[target, is_read[target]]
+        everyone = np.eye(len(y)) + x * variances[target] @ x.T
+        own = x[:, source]
+        others = np.linalg.inv(everyone - variances[target, source] * np.outer(own, own))
+        noise = y @ np.linalg.solve(everyone, y) / len(y)
+        plain = own @ others @ y / np.sqrt(own @ others @ own * noise)
+        assert found[target, source] == pytest.approx(plain)
+
+
+def test_steady_samples_without_labels_improve_the_ranking():
+    gains = []
+    for seed in range(300, 303):
+        data, truth = simulation.kinetics(series=4, seed=seed)
+        more = simulation.kinetics(series=40, release=1, seed=seed).data
+        steady = samples(more.values[more.position_of_row == 20], data.variables)
+        alone, both = (lagwire.infer(data, steady=each) for each in (None, steady))
+        gains.append(lagwire.evaluate(both, truth)["aupr"] - lagwire.evaluate(alone, truth)["aupr"])
+    assert np.mean(gains) > 0.04
+
+
+def test_a_batch_effect_in_the_steady_samples_makes_no_edge():
+    for seed in range(6):
+        rng = np.random.default_rng(seed)
+        data = lagwire.TimeSeries(rng.normal(20, 1, (30, 10)), lengths=[10] * 3)
+        values = rng.normal(20, 1, (30, 10)) + rng.normal(0, 2, (30, 1)) * rng.normal(size=10)
+        assert lagwire.infer(data, steady=samples(values, data.variables)).selected.empty
+
+
+def test_noise_that_grows_with_the_level_is_evened_out():
+    levels = np.repeat([1.0, 9.0], 2000)[:, None]
+    values = levels + 0.1 * np.sqrt(levels + 1.5) * np.random.default_rng(0).normal(size=(4000, 1))
+    low, high = np.split(Stabilised.of(lagwire.TimeSeries(values), 0.3).values, 2)
+    assert high.std() / low.std() == pytest.approx(1, abs=0.1)
