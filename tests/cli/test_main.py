@@ -52,3 +52,22 @@ def test_a_full_disk_under_standard_output_is_one_message(line):
         done = command(*line.split(), stdout=full)
     assert done.returncode == 2
     assert done.stderr.splitlines()[-1].startswith(b"lagwire: Cannot use the output: No space")
+
+
+def test_a_plain_table_loads_no_detector(tmp_path):
+    (tmp_path / "d.csv").write_text("time,A,B\n0,1.5,2\n1,-3,NA\n2,4,1e-3\n")
+    done = command("inspect", tmp_path / "d.csv", PYTHONPROFILEIMPORTTIME="1")
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
+    assert b"2 variables" in done.stdout
+    assert "pandas" in loaded
+    assert not loaded & {"chardet", "clevercsv"}
+
+
+@pytest.mark.parametrize(("arguments", "is_tuned"), [(None, True), (["--version"], False)])
+def test_only_a_process_of_its_own_collects_garbage_rarely(arguments, is_tuned):
+    code = f"""import atexit, gc; from lagwire.cli import main
+usual = gc.get_threshold()
+atexit.register(lambda: print(gc.get_threshold() > usual, gc.get_freeze_count() > 10_000))
+main({arguments})"""
+    done = subprocess.run([sys.executable, "-c", code, "--version"], capture_output=True, text=True)
+    assert done.stdout.split()[-2:] == [str(is_tuned)] * 2

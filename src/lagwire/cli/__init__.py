@@ -1,5 +1,7 @@
 """The `lagwire` command. Each subcommand is a file, imported only when it runs."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -72,8 +74,19 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _collect_rarely() -> None:
+    """Nearly all of a short run's objects belong to its libraries, and are never garbage.
+
+    Searching them, during the imports and again at exit, would take a third of the run.
+    """
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command, and turn a user's mistake into one message and status 2."""
+    if arguments is None:  # Otherwise the process is somebody else's.
+        _collect_rarely()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected results are UTF-8, as the files are. A terminal escapes what it cannot show.
         encoding = None if sys.stdout.isatty() else "utf-8"
