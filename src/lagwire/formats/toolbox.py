@@ -25,4 +25,5 @@ def write(network: Network, path: Path) -> None:
         "variables": np.array([network.variables], dtype=object),
         "x": network.data.values,
     }
-    savemat(path, contents, appendmat=False, do_compression=True, oned_as="column")
+    # Compressing would halve the file, and take ten times as long as writing it.
+    savemat(path, contents, appendmat=False, oned_as="column")
