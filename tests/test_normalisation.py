@@ -71,3 +71,21 @@ def test_the_logarithm_of_fractions_with_a_zero_keeps_their_ratios():
     data = lagwire.prepare(TimeSeries([[0.001, 0], [0.01, 0.5], [0.1, 0.9]]), log=True)
     np.testing.assert_allclose(np.diff(data.values[:, 0]), np.log2(10))
     assert data.values[0, 1] == np.log2(0.0005)
+
+
+@pytest.mark.parametrize("how", [None, "clr", "loads"])
+def test_replicates_lose_their_own_depths_and_lie_around_their_mean(how):
+    labels = {"time": np.arange(48) // 3, "replicate": np.arange(48) % 3}
+    table = sequenced()[0].to_frame().reset_index(drop=True).assign(**labels)
+    loads = pd.DataFrame(labels).assign(load=2.0 ** labels["time"] / 7)
+    data = lagwire.prepare(table, normalise=loads if how == "loads" else how)
+    # Genes vary by 0.29 in log2, and depths by 0.72.
+    apart = (data.design.readings - data.values[..., None])[:, 20:37]
+    assert 0.15 < apart.std() < 0.3
+    assert abs(apart.mean()) < 0.05
+
+
+def test_a_replicate_of_zero_is_still_drawn():
+    table = pd.DataFrame({"time": [0, 0, 1, 1], "replicate": [1, 2] * 2, "A": [0, 8, 4, 4]})
+    readings = lagwire.prepare(table.assign(B=1), log=True).design.readings
+    assert readings[:, 0].tolist() == [[1, 3], [2, 2]]

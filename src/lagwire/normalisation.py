@@ -73,8 +73,12 @@ def normalised(data: TimeSeries, how: Any = None, keep: tuple[str, ...] = ()) ->
     is_rare &= ~np.isin(data.variables, keep)
     if (is_rare | data.is_input).all():
         raise InputError("Every variable is too rare to tell. Give `normalise='none'`.")
+    centre = np.zeros((len(logs), 1))
     if isinstance(how, str) and how == "clr":
-        logs -= pd.DataFrame(logs[:, ~is_rare]).mean(axis=1).to_numpy()[:, None]
+        centre[:, 0] = pd.DataFrame(logs[:, ~is_rare]).mean(axis=1)
+    if (readings := data.design.readings) is not None:
+        readings = _equally_deep(data, readings, how) / (depth / np.nanmedian(depth))[:, None, None]
+        readings = logged_readings(readings + offset, data.is_input, centre[..., None])
     note = f"Took the {kind} for a sequencing table: corrected" if how is None else "Corrected"
     note += f" for {words}, took log2"
     note += f", and set aside {counted(int(is_rare.sum()), 'rare variable')}" * bool(is_rare.any())
@@ -84,14 +88,38 @@ def normalised(data: TimeSeries, how: Any = None, keep: tuple[str, ...] = ()) ->
     note += ". `normalise='none'` keeps the values as they are." if how is None else "."
     perturbations = tuple(replace(each, level=None) for each in data.design.perturbations)
     changed = data.replace(
-        values=np.where(data.is_input, data.values, logs),
+        values=np.where(data.is_input, data.values, logs - centre),
         # The replicates' spread was mostly that of their depths.
-        design=replace(data.design, spread=None, perturbations=perturbations),
+        design=replace(data.design, spread=None, readings=readings, perturbations=perturbations),
         layout={**data.layout, "normalised": True},
         notes=(*data.notes, note),
     )
     return changed.select(
         [name for name, rare in zip(data.variables, is_rare, strict=True) if not rare]
+    )
+
+
+def logged_readings(readings: Floats, is_input: Flags, centre: Floats | float = 0) -> Floats:
+    """The log2 of replicates, as precise as a plot needs, which keeps a saved result small."""
+    # A replicate may be 0 where its mean is not. It is drawn at half of its variable's least.
+    least = np.fmin.reduce(np.where(readings > 0, readings, np.nan), axis=(0, 2), keepdims=True)
+    logs = np.log2(np.maximum(readings, least / 2)) - centre
+    return np.where(is_input[:, None], np.nan, logs.round(4))
+
+
+def _equally_deep(data: TimeSeries, readings: Floats, how: Any) -> Floats:
+    """Each replicate as it would be at the depth of its time point's mean."""
+    points, count, slots = readings.shape
+    samples = np.where(data.is_input, np.nan, readings.transpose(0, 2, 1).reshape(-1, count))
+    samples[~(samples > 0).any(axis=1)] = np.nan
+    depth_of = _size_factors if how is None or _is_by_ratios(how) else _totals
+    is_read = ~np.isnan(samples).all(axis=1)
+    depths = np.full((points, slots), np.nan)
+    depths[is_read.reshape(points, slots)] = depth_of(samples[is_read])
+    # A replicate with no reads has lowered the mean all the same.
+    taken = (~np.isnan(readings).all(axis=1)).sum(axis=1, keepdims=True).clip(1)
+    return np.asarray(
+        readings * (np.nansum(depths, axis=1, keepdims=True) / taken / depths)[:, None]
     )
 
 
@@ -103,19 +131,30 @@ def _is_rare(scaled: Floats, limit: float) -> Flags:
 
 def _depth(data: TimeSeries, measured: Floats, how: Any) -> tuple[Floats, str]:
     """What to divide each sample by, and that in words."""
-    totals = np.where(np.isnan(measured).all(axis=1), np.nan, np.nansum(measured, axis=1))
-    if isinstance(how, str) and how in ("size-factors", "clr"):
-        # The median ratio to a typical sample (Anders and Huber 2010), over common variables.
-        logs = pd.DataFrame(np.log(np.where(measured > 0, measured, np.nan) / totals[:, None]))
-        logs = logs.loc[:, logs.count() >= 0.9 * logs.count().quantile(0.75)]
-        ratio = (logs - logs.mean()).median(axis=1).fillna(0).to_numpy()
+    if _is_by_ratios(how):
         words = "depth by centred log-ratios" if how == "clr" else "depth by size factors"
-        return totals * np.exp(ratio), words
+        return _size_factors(measured), words
     if isinstance(how, str) and not is_path(how):
         raise InputError(
             f"`normalise=` must be none, size-factors, clr or a file of total loads, not {how!r}."
         )
-    return totals / _loads(data, how), "total load"
+    return _totals(measured) / _loads(data, how), "total load"
+
+
+def _is_by_ratios(how: Any) -> bool:
+    return isinstance(how, str) and how in ("size-factors", "clr")
+
+
+def _totals(measured: Floats) -> Floats:
+    return np.where(np.isnan(measured).all(axis=1), np.nan, np.nansum(measured, axis=1))
+
+
+def _size_factors(measured: Floats) -> Floats:
+    """The median ratio to a typical sample (Anders and Huber 2010), over common variables."""
+    totals = _totals(measured)
+    logs = pd.DataFrame(np.log(np.where(measured > 0, measured, np.nan) / totals[:, None]))
+    logs = logs.loc[:, logs.count() >= 0.9 * logs.count().quantile(0.75)]
+    return np.asarray(totals * np.exp((logs - logs.mean()).median(axis=1).fillna(0).to_numpy()))
 
 
 def _loads(data: TimeSeries, source: Any) -> Floats:

@@ -18,7 +18,7 @@ from lagwire.errors import InputError, counted, listing
 from lagwire.formats.tables import guarded
 from lagwire.logic.binarise import binarise as above
 from lagwire.logic.binarise import kmeans_thresholds
-from lagwire.normalisation import normalised
+from lagwire.normalisation import logged_readings, normalised
 from lagwire.options import Count, Names, checked
 from lagwire.reading import cells, limits, read, read_table
 from lagwire.reading.options import Options, recorded
@@ -129,10 +129,13 @@ def _logged(data: TimeSeries) -> TimeSeries:
         else:
             offset, note = 1, "Took log2(x + 1), as some x are 0."
     shifted, spread = np.maximum(measured + offset, floor), data.design.spread
+    if (readings := data.design.readings) is not None:
+        readings = logged_readings(np.maximum(readings + offset, floor), data.is_input)
     design = replace(
         data.design,
         # To first order, the spread is scaled by the logarithm's slope.
         spread=None if spread is None else spread / shifted / math.log(2),
+        readings=readings,
         perturbations=tuple(
             replace(each, level=math.log2(each.level + offset) if each.level else None)
             for each in data.design.perturbations
@@ -192,6 +195,8 @@ def _interpolated(data: TimeSeries, position: Floats) -> tuple[Floats, Design]:
         )
     if design.spread is not None:
         design.spread[between] = np.nan
+    if design.readings is not None:
+        design.readings[between] = np.nan
     if design.replicates is not None:
         design.replicates[between] = 0
     # Of the new rows around a measured one, the nearest stands for it.

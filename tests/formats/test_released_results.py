@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import lagwire
+from lagwire.formats.packing import unpacked
 from lagwire.formats.result import FORMAT_VERSION
 
 
@@ -23,6 +24,11 @@ def test_a_released_result_opens_whole(version, tmp_path):
         # Before pandas 3, a column of text has the type `object`.
         text = saved.read_text("utf-8").replace('"str"', f'"{pd.Series(["text"]).dtype}"')
         assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(text)
+
+
+def test_packed_columns_of_version_3_open():
+    packed = {"dtype": "<f8", "decimals": 1, "zlib": "eF5jYEADBz5YFtkfcAAAEFoDmw=="}
+    assert unpacked(packed).tolist() == [0.1, -2.5, 30.0]
 
 
 def test_version_1_knock_outs_and_inputs_become_the_design():

@@ -8,6 +8,7 @@ import pytest
 
 import lagwire
 from lagwire import InputError, TimeSeries, methods
+from lagwire.formats import result
 from tests.formats.samples import AWKWARD, UNPRINTABLE, awkward_model, network_of
 
 
@@ -42,6 +43,12 @@ def test_nothing_of_any_method_s_result_is_lost(method, tmp_path):
     assert_survives(lagwire.infer(data, method), tmp_path / "r.json")
 
 
+@pytest.fixture(params=[10_000, 1], ids=["readable", "packed"])
+def either_way(request, monkeypatch):
+    monkeypatch.setattr(result, "_FEWEST_PACKED", request.param)
+
+
+@pytest.mark.usefixtures("either_way")
 def test_nothing_unusual_is_lost(tmp_path):
     model = awkward_model(AWKWARD + UNPRINTABLE)
     gaps = pd.DataFrame(
@@ -78,7 +85,7 @@ def saved(tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version":2', '"format_version":3', "Upgrade"),
+        ('"format_version":3', '"format_version":4', "Upgrade"),
         ("lagwire-result", "other", "another kind"),
         ('"network"', '"net"', "lacks 'network'"),
         ('"bool"', '"float64"', "wrong type"),
@@ -100,7 +107,7 @@ def test_an_altered_file_is_refused(saved, old, new, message):
         lagwire.load(saved)
 
 
-def test_a_cut_or_garbled_file_is_refused_or_usable(saved):
+def test_a_cut_or_garbled_file_is_refused_or_usable(either_way, saved):
     content, generator = saved.read_bytes(), np.random.default_rng(0)
     for place in generator.integers(len(content) - 2, size=150):
         saved.write_bytes(content[:place])
@@ -112,3 +119,14 @@ def test_a_cut_or_garbled_file_is_refused_or_usable(saved):
         except InputError:
             continue
         network.save(saved.with_suffix(".tsv"))
+
+
+@pytest.mark.parametrize(("decimals", "most_bytes"), [(20, 10.5), (3, 3.5)])
+def test_long_data_take_few_bytes_and_keep_every_bit(decimals, most_bytes, tmp_path):
+    values = np.random.default_rng(0).normal(size=(10_000, 3)).round(decimals)
+    values[-1] = -0.0, np.nan, 1e300 if decimals > 3 else 1
+    network = network_of(["A", "B", "C"])
+    replace(network, data=TimeSeries(values, "ABC")).save(tmp_path / "r.json")
+    assert (tmp_path / "r.json").stat().st_size < most_bytes * values.size
+    assert lagwire.load(tmp_path / "r.json").data.values.tobytes() == values.tobytes()
+    assert '["A","B","C"]' in (tmp_path / "r.json").read_text()

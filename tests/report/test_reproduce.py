@@ -2,11 +2,13 @@ import html
 import re
 import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import lagwire
+from lagwire import TimeSeries
 from lagwire.core.network import Provenance
 from lagwire.preparation import write_series
 from lagwire.report.reproduce import file_names, recipe, without_folders
@@ -70,6 +72,14 @@ def test_recorded_options_of_reading_and_preparing_are_repeated():
     assert [remark.split()[0] for remark in found.remarks[1:]] == ["binarise.tsv", "ignore.txt"]
 
 
+def test_a_pattern_is_no_path_and_a_path_needs_no_ending():
+    network = planted(3, method="clr", rules=False)
+    given = {"pattern": r"(?P<time>\d+)\.bam", "samples": "/a.data, x/sheet"}
+    data = network.data.replace(source="x.tsv", layout={"read_options": given})
+    words = shlex.split(recipe(replace(network, data=data)).command)
+    assert words[3:7] == ["--pattern", given["pattern"], "--samples", "sheet"]
+
+
 def test_data_and_tables_from_memory_get_files_that_stand_for_them():
     provenance = Provenance("posterior", {"prior": pd.DataFrame({"source": ["G1"]})}, 0, "0.1.0")
     found = recipe(replace(planted(3, rules=False), provenance=provenance))
@@ -79,23 +89,49 @@ def test_data_and_tables_from_memory_get_files_that_stand_for_them():
 
 
 @pytest.mark.parametrize(
-    ("source", "names"),
+    "paths",
     [
-        (r"C:\Users\A Name\x.tsv, \\server\share\y.csv", ["x.tsv", "y.csv"]),
-        ("/home/a.b/v1.2 old/x.xlsx, sheet 1, /home/a.b/v1.2 old/x.xlsx, sheet 2", ["x.xlsx"]),
-        ("../runs/a/x.tsv, ../runs/b/x.tsv", ["x.tsv", "x.tsv"]),
-        ("liver, day 1.csv", ["liver, day 1.csv"]),
-        ("Smith, Jane/d.csv, Smith, Jane/e, f.tsv.gz", ["d.csv", "e, f.tsv.gz"]),
-        ("Smith, Jane/d", ["d"]),
-        ("run1, run2", ["run1", "run2"]),
-        ("a, b.xlsx, sheet c, d, a, b.xlsx, sheet e, f", ["a, b.xlsx"]),
-        ("a.xlsx, sheet 1, b.xlsx, sheet 1", ["a.xlsx", "b.xlsx"]),
-        ("example:irma", ["example:irma"]),
-        ("/x.tsv, standard input", []),
+        ["a.data, x/d.tsv"],
+        ["a.data, x/d.tsv", "b.csv, sheet 1/e, f.tsv"],
+        ["a/x.tsv", "b/x.tsv"],
+        ["liver, day 1.csv"],
+        ["Smith, Jane/d"],
+        ["run1", "run2"],
     ],
 )
-def test_files_are_named_without_their_folders(source, names):
-    assert file_names(planted(2).data.replace(source=source)) == names
+def test_files_are_named_without_their_folders(paths, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for number, path in enumerate(map(Path, paths)):
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"time\tA\tB\n0\t1\t2\n1\t3\t{number}\n")
+    data, names = lagwire.read(paths), [Path(path).name for path in paths]
+    assert (data.source, file_names(data)) == (", ".join(paths), names)
+    assert without_folders(f"In {data.source}: x.", data) == f"In {', '.join(names)}: x."
+    assert file_names(lagwire.read([data, TimeSeries([[1, 2]], "AB")])) == []
+
+
+def test_a_workbook_is_named_once_and_without_its_sheets(tmp_path):
+    with pd.ExcelWriter(tmp_path / "a, b.xlsx") as book:
+        for sheet in ("c, d.csv", "e"):
+            pd.DataFrame({"time": [0, 1], "A": [1, 2], "B": [5, 3]}).to_excel(
+                book, sheet_name=sheet, index=False
+            )
+    assert file_names(lagwire.read(tmp_path / "a, b.xlsx", sheet="*")) == ["a, b.xlsx"]
+
+
+@pytest.mark.parametrize(
+    ("source", "names"),
+    [
+        (r"C:\Users\A Name\x.tsv", ["x.tsv"]),
+        (r"\\server\share\y.csv", ["y.csv"]),
+        ("example:irma", ["example:irma"]),
+        ("standard input", []),
+        ("a.data, x/d.tsv", []),
+    ],
+)
+def test_a_source_alone_is_never_split_into_files(source, names):
+    data = planted(2).data.replace(origins=["old.tsv"]).replace(source=source)
+    assert file_names(data) == names
 
 
 def test_notes_lose_their_folders_and_keep_their_other_slashes():
@@ -108,6 +144,7 @@ def test_a_relative_folder_is_left_out_of_options_and_notes(tmp_path):
     network = planted(3, method="clr", rules=False)
     data = network.data.replace(
         source="Smith, Jane/d.csv",
+        origins=["Smith, Jane/d.csv"],
         layout={"read_options": {"samples": "Smith, Jane/s.csv"}},
         notes=["In Smith, Jane/s.csv but not in Smith, Jane/d.csv: x."],
     )

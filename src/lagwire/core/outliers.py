@@ -1,9 +1,17 @@
 """Values that cannot belong with the rest: typing errors, and samples that failed."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
 from lagwire.arrays import Flags, Floats
+from lagwire.errors import listing
+
+if TYPE_CHECKING:
+    from lagwire.core.series import TimeSeries
 
 _FEWEST_VALUES = 12
 _MOST_WILD = 3
@@ -13,6 +21,28 @@ _GAP = 2.5
 # change that is left without the wildest few.
 _JUMP = 2.5
 _FEWEST_VARIABLES = 4
+
+
+def wild_values(data: TimeSeries) -> Flags:
+    """Rows x variables. Only measured courses are judged, and 0/1 data never."""
+    courses, wild = ~data.is_steady, np.zeros(data.values.shape, dtype=np.bool_)
+    if not data.is_binary:
+        values = data.values if courses.all() else data.values[courses]
+        wild[courses] = wild_cells(values, data.position_of_row[courses] == 0)
+    return wild & ~data.held & ~data.is_input
+
+
+def wild_note(data: TimeSeries) -> str:
+    if not data.wild.any():
+        return ""
+    failed = data.wild.sum(axis=1) > max(3, len(data.variables) / 2 - 1)
+    places = [f"the whole sample at {data.place(row)}" for row in np.flatnonzero(failed).tolist()]
+    cells = np.argwhere(data.wild & ~failed[:, None])
+    places += [f"{data.variables[column]} at {data.place(row)}" for row, column in cells]
+    return (
+        f"Too far from the rest, as after a typing error or a failed sample: {listing(places)}."
+        " The default method takes these as missing."
+    )
 
 
 def wild_cells(values: Floats, starts: Flags) -> Flags:

@@ -13,8 +13,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from lagwire.arrays import Flags, Floats, Ints
-from lagwire.core.design import Design, Perturbation
-from lagwire.core.outliers import wild_cells
+from lagwire.core import outliers
+from lagwire.core.design import Design, knocked_out
+from lagwire.core.validation import check_design, check_numbers, frozen, names_of
 from lagwire.errors import InputError, counted, listing, unknown
 
 # Times as people type them (0.33, 0.67, 1.0) still count as evenly spaced.
@@ -62,7 +63,9 @@ class TimeSeries:
     time_unit
         The unit of the times, where known.
     source
-        The file that the data came from.
+        The file that the data came from. Of several files or sheets, a list in words.
+    origins
+        What `source` lists, one by one and without sheets: paths, or such as `the DataFrame`.
     layout
         How the file was understood, in values that JSON can hold.
     notes
@@ -80,6 +83,7 @@ class TimeSeries:
     display_names: dict[str, str]
     time_unit: str | None
     source: str | None
+    origins: tuple[str, ...]
     layout: Layout
     notes: tuple[str, ...]
 
@@ -95,13 +99,14 @@ class TimeSeries:
         display_names: Mapping[str, str] | None = None,
         time_unit: str | None = None,
         source: str | None = None,
+        origins: Iterable[str] = (),
         layout: Mapping[str, Any] | None = None,
         notes: Iterable[str] = (),
         copy: bool = True,
     ) -> None:
         if isinstance(values, pd.DataFrame):
             raise InputError("Use lagwire.read(frame), which finds a DataFrame's names and times.")
-        table = _frozen(values, copy=copy)
+        table = frozen(values, copy=copy)
         if table.ndim != 2 or 0 in table.shape:
             raise InputError(
                 f"The values have shape {table.shape}. "
@@ -117,13 +122,14 @@ class TimeSeries:
             times = np.concatenate([np.arange(size) for size in sizes])
         self.__dict__.update(
             values=table,
-            variables=_names(variables, table.shape[1], "variables", prefix="X"),
-            times=_frozen(times, copy=True),
+            variables=names_of(variables, table.shape[1], "variables", prefix="X"),
+            times=frozen(times, copy=True),
             lengths=sizes,
-            series=_names(series, len(sizes), "series", prefix=""),
+            series=names_of(series, len(sizes), "series", prefix=""),
             design=design or Design(),
             time_unit=time_unit,
             source=source,
+            origins=tuple(origins),
             layout=Layout(layout or {}),
             notes=tuple(notes),
         )
@@ -133,37 +139,11 @@ class TimeSeries:
             for name, own in (display_names or {}).items()
             if name in known and own not in ("", name)
         }
-        self._check_numbers()
-        self._check_design()
+        check_numbers(self)
+        check_design(self)
 
-    def _check_design(self) -> None:
-        design = self.design
-        self.columns([*design.inputs, *(each.variable for each in design.perturbations)])
-        for name in {each.series for each in design.perturbations}.difference(self.series):
-            raise unknown("series", name, self.series)
-        for part, shape in (
-            (design.replicates, self.values.shape),
-            (design.spread, self.values.shape),
-            (design.interpolated, self.times.shape),
-        ):
-            if part is not None and part.shape != shape:
-                raise InputError(f"An array of the design has shape {part.shape}. Give {shape}.")
-
-    def _check_numbers(self) -> None:
-        if self.times.shape != (len(self.values),) or not np.isfinite(self.times).all():
-            raise InputError(f"Give one finite time for each of the {len(self.values)} rows.")
-        earlier, later = self.pairs(1)
-        for row in later[self.times[later] <= self.times[earlier]][:1]:
-            raise InputError(
-                f"Time does not rise at {self._place(row)}. Sort the rows, or start a series there."
-            )
-        for row, column in np.argwhere(np.isinf(self.values))[:1]:
-            raise InputError(
-                f"{self.variables[column]} is infinite at {self._place(row)}. "
-                "Give a number, or leave the value missing."
-            )
-
-    def _place(self, row: int) -> str:
+    def place(self, row: int) -> str:
+        """A row in words."""
         return f"time {self.times[row]:g} of series {self.series[self.series_of_row[row]]}"
 
     @cached_property
@@ -219,21 +199,13 @@ class TimeSeries:
         self, *, knockouts: Iterable[str] = (), inputs: Iterable[str] = ()
     ) -> TimeSeries:
         """Add inputs, and knock-outs written `SERIES=VARIABLE`. A condition covers its series."""
-        perturbations = list(self.design.perturbations)
-        for knockout in knockouts:
-            where, equals, variable = (part.strip() for part in knockout.rpartition("="))
-            if not equals:
-                raise InputError(
-                    f"Write each knock-out as SERIES=VARIABLE, such as "
-                    f"{self.conditions[-1]}={self.variables[0]}, not {knockout!r}."
-                )
-            labels = zip(self.series, self.conditions, strict=True)
-            if not (named := [own[0] for own in labels if where in own]):
-                raise unknown("series", where, dict.fromkeys(self.conditions + self.series))
-            perturbations += [Perturbation(series, variable) for series in named]
+        conditions = dict(zip(self.series, self.conditions, strict=True))
+        added = [
+            each for text in knockouts for each in knocked_out(text, conditions, self.variables[0])
+        ]
         design = replace(
             self.design,
-            perturbations=tuple(dict.fromkeys(perturbations)),
+            perturbations=tuple(dict.fromkeys([*self.design.perturbations, *added])),
             inputs=tuple(dict.fromkeys([*self.design.inputs, *inputs])),
         )
         return self.replace(design=design)
@@ -268,27 +240,12 @@ class TimeSeries:
     @cached_property
     def wild(self) -> Flags:
         """Rows x variables: values too far from the rest to be measurements of the same thing."""
-        courses, wild = ~self.is_steady, np.zeros(self.values.shape, dtype=np.bool_)
-        if not self.is_binary:
-            values = self.values if courses.all() else self.values[courses]
-            wild[courses] = wild_cells(values, self.position_of_row[courses] == 0)
-        return wild & ~self.held & ~self.is_input
+        return outliers.wild_values(self)
 
     @property
     def wild_note(self) -> str:
         """A sentence that names the `wild` values; empty if there are none."""
-        if not self.wild.any():
-            return ""
-        failed = self.wild.sum(axis=1) > max(3, len(self.variables) / 2 - 1)
-        places = [
-            f"the whole sample at {self._place(row)}" for row in np.flatnonzero(failed).tolist()
-        ]
-        cells = np.argwhere(self.wild & ~failed[:, None])
-        places += [f"{self.variables[column]} at {self._place(row)}" for row, column in cells]
-        return (
-            f"Too far from the rest, as after a typing error or a failed sample: {listing(places)}."
-            " The default method takes these as missing."
-        )
+        return outliers.wild_note(self)
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -316,12 +273,14 @@ class TimeSeries:
         Unless a `design` is given, the copy keeps as much of this one as still applies.
         """
         current = {field.name: getattr(self, field.name) for field in fields(self)}
+        if "source" in changes:
+            del current["origins"]
         if "design" in changes or {"values", "variables", "series"}.isdisjoint(changes):
             return TimeSeries(**{**current, "copy": "values" in changes, **changes})
         changed = self.replace(**changes, design=None)
         design = self.design.among(changed.series, changed._columns)
         if "values" in changes:
-            design = replace(design, spread=None)
+            design = replace(design, spread=None, readings=None)
         if changed.values.shape != self.values.shape:
             design = replace(design, replicates=None, interpolated=None)
         return changed.replace(design=design)
@@ -338,14 +297,7 @@ class TimeSeries:
 
     def with_columns(self, names: Sequence[str], values: ArrayLike) -> TimeSeries:
         """With more variables, which have no spread of their own."""
-        design, wider = self.design, ((0, 0), (0, len(names)))
-        design = replace(
-            design,
-            replicates=None
-            if design.replicates is None
-            else np.pad(design.replicates, wider, "edge"),
-            spread=None if design.spread is None else np.pad(design.spread, wider),
-        )
+        design = self.design.widened(len(names))
         values = np.hstack([self.values, np.broadcast_to(values, (len(self.values), len(names)))])
         return self.replace(values=values, variables=[*self.variables, *names], design=design)
 
@@ -405,23 +357,3 @@ class TimeSeries:
             f"<TimeSeries: {counted(len(self.variables), 'variable')}, "
             f"{counted(len(self.values), 'time point')} in {len(self.lengths):,} series>"
         )
-
-
-def _frozen(numbers: ArrayLike, *, copy: bool) -> Floats:
-    try:
-        array = np.array(numbers, dtype=np.float64, copy=copy or None)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"Values and times must be numbers, or NaN if missing: {error}") from None
-    array.flags.writeable = False
-    return array
-
-
-def _names(given: Iterable[str] | None, count: int, kind: str, prefix: str) -> tuple[str, ...]:
-    if given is None:
-        return tuple(f"{prefix}{number + 1}" for number in range(count))
-    names = tuple(str(name) for name in given)
-    if len(names) != count:
-        raise InputError(f"There are {count} {kind} but {len(names)} names. Give one name each.")
-    if repeated := [name for name, uses in Counter(names).items() if uses > 1]:
-        raise InputError(f"Two {kind} are named {listing(repeated)}. Give each its own name.")
-    return names

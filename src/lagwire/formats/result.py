@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import zlib
 from collections.abc import Mapping
 from dataclasses import fields, replace
 from pathlib import Path
@@ -18,9 +19,12 @@ from lagwire.core.network import EDGE_COLUMNS, Deferred, Network, Provenance, de
 from lagwire.core.rules import And, Not, Or
 from lagwire.core.series import TimeSeries
 from lagwire.errors import InputError
+from lagwire.formats.packing import packed, unpacked
 
 FORMAT = "lagwire-result"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+# Shorter arrays and columns stay readable.
+_FEWEST_PACKED = 10_000
 
 # What JSON lacks is written as an object whose "$" key names the type.
 _RECORDS: dict[str, Any] = {
@@ -32,7 +36,15 @@ _RECORDS: dict[str, Any] = {
     )
     for kind in kinds
 }
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+    zlib.error,
+)
 
 
 def write(network: Network, path: Path) -> None:
@@ -129,8 +141,6 @@ def _encode(value: Any) -> Any:
     if type(value) not in _RECORDS.values():
         raise TypeError(f"A result cannot hold a {type(value).__name__}.")
     parts = {field.name: _encode(vars(value)[field.name]) for field in fields(value)}
-    if parts.get("display_names") == {}:
-        del parts["display_names"]  # Such a result is as it was before there were any.
     return {"$": type(value).__name__, **parts}
 
 
@@ -147,11 +157,17 @@ def _column(column: Any) -> dict[str, Any]:
 
 
 def _cells(array: Any) -> Any:
-    """A flat array as a list, with null for NaN."""
+    """A flat array as a list, with null for NaN. A long one is packed."""
+    is_text = pd.api.types.infer_dtype(array, False) == "string"
+    if len(array) >= _FEWEST_PACKED and array.dtype.kind in "biuf":
+        return {"$": "packed", **packed(array)}
+    if len(array) >= _FEWEST_PACKED and is_text:
+        places: dict[str, int] = {}
+        codes = np.array([places.setdefault(word, len(places)) for word in array.tolist()])
+        return {"$": "coded", "words": list(places), "codes": _cells(codes)}
     if array.dtype.kind == "f" and not np.isinf(array).any():
         return np.where(np.isnan(array), np.array(None), array).tolist()
-    plain = array.dtype.kind in "biuU" or pd.api.types.infer_dtype(array, False) == "string"
-    return array.tolist() if plain else _encode(array.tolist())
+    return array.tolist() if is_text or array.dtype.kind in "biuU" else _encode(array.tolist())
 
 
 def _decode(value: Any) -> Any:
@@ -172,6 +188,10 @@ def _decode(value: Any) -> Any:
             return dict(parts["items"])
         case "array":
             return np.array(parts["values"], dtype=parts["dtype"]).reshape(parts["shape"])
+        case "packed":
+            return unpacked(parts)
+        case "coded":
+            return np.array(parts["words"], dtype=object)[parts["codes"]]
         case "categories":
             return pd.CategoricalDtype(parts["items"], parts["ordered"])
         case "range":

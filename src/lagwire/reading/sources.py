@@ -21,7 +21,7 @@ from lagwire.reading.series.assemble import assemble
 from lagwire.reading.series.join import join
 from lagwire.reading.tables import limits, workbook
 from lagwire.reading.tables.delimited import read_delimited
-from lagwire.reading.tables.files import File, FilePath, damaged, is_path, opened
+from lagwire.reading.tables.files import File, FilePath, damaged, is_path, name_of, opened
 from lagwire.reading.tables.side import side_table
 from lagwire.reading.tables.table import Table, from_frame, from_rows
 from lagwire.reading.text.roles import Role, role
@@ -38,7 +38,9 @@ def read_source(source: Any, options: Options) -> TimeSeries:
 
         return example(source.removeprefix(_EXAMPLE))
     if isinstance(source, str | os.PathLike):
-        return _read_file(source, options)
+        data = _read_file(source, options)
+        # Only here is it known where a path ends. The source may add the name of a sheet.
+        return data.replace(origins=[name_of(source)])
     if several := list(_members(source)):
         names, members = zip(*several, strict=True)
         parts = [read_source(member, options) for member in members]

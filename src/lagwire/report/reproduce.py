@@ -15,18 +15,8 @@ from lagwire.errors import flag
 _FOLDERS = re.compile(
     r"(?<![^\s(])(?:[A-Za-z]:)?[/\\]+(?:(?! )(?:(?!\.\w+[ ,:])[^/\\])+[/\\])*(?=\S)"
 )
-_NOT_FILES = ("the DataFrame", "the array", "the AnnData", "standard input")
+_NOT_FILES = ("", "the DataFrame", "the array", "the AnnData", "standard input")
 _ENDING = r"\.[A-Za-z][A-Za-z0-9]{1,6}"
-# A source lists its parts with commas, which a path may hold too. So a file's ending closes a part.
-_PART = re.compile(
-    rf"""(?P<path>
-        {"|".join(map(re.escape, _NOT_FILES))} | example:[^,]+
-        | .+?{_ENDING}(?=,\ |$) | .+?(?=,\ [^/\\]*$|$)
-    )
-    (?:,\ sheet\ (?: .*?(?=,\ (?P=path)) | [^,]*(?=,\ .*{_ENDING}) | .* ))?
-    (?:,\ |$)""",
-    re.VERBOSE,
-)
 
 
 class Recipe(NamedTuple):
@@ -36,24 +26,31 @@ class Recipe(NamedTuple):
 
 
 def without_folders(text: str, data: TimeSeries) -> str:
-    """A note or an option, with bare names for the data's own files and for any absolute path."""
-    given = [*(data.layout.read_options or {}).values(), *data.layout.prepare_options.values()]
-    files = [value for value in given if isinstance(value, str) and re.search(f"{_ENDING}$", value)]
-    for path in sorted([*_paths(data), *files], key=len, reverse=True):
+    """A note, with bare names for the data's own files and for any absolute path."""
+    given = [*(data.layout.read_options or {}).items(), *data.layout.prepare_options.items()]
+    files = [value for name, value in given if _is_path(name, value)]
+    for path in sorted({*(data.origins or _unrecorded(data)), *files}, key=len, reverse=True):
         text = text.replace(path, _name(path))
     return _FOLDERS.sub("", text)
 
 
+def _is_path(option: str, value: object) -> bool:
+    """A column's name may hold a slash too, and a pattern may end as a file's name does."""
+    is_text = isinstance(value, str) and option != "pattern"
+    return is_text and bool(re.search(rf"{_ENDING}$|^([A-Za-z]:)?[/\\]", str(value)))
+
+
 def file_names(data: TimeSeries) -> list[str]:
     """The names of the files that the data came from; none if any part came from elsewhere."""
-    paths = _paths(data)
-    return [] if set(paths) & set(_NOT_FILES) else list(map(_name, paths))
+    paths = data.origins or _unrecorded(data)
+    is_known = bool(data.origins) or len(paths) == 1
+    return list(map(_name, paths)) if is_known and set(paths).isdisjoint(_NOT_FILES) else []
 
 
-def _paths(data: TimeSeries) -> list[str]:
-    # Each sheet that was read repeats its workbook's path.
-    parts = _PART.finditer(data.source or _NOT_FILES[0])
-    return list(dict.fromkeys(part["path"] for part in parts))
+def _unrecorded(data: TimeSeries) -> list[str]:
+    """All that may be a path, in data that have only a source, as older results do."""
+    source = data.source or ""
+    return list(dict.fromkeys([source, *source.split(", ")]))
 
 
 def _name(path: str) -> str:
@@ -76,7 +73,7 @@ def recipe(network: Network) -> Recipe:
     if not files:
         files, reading, preparing = ["data.tsv"], {}, {}
         remarks.append(
-            "The data came from no file. Save them first, with "
+            "No file is on record for these data. Save them first, with "
             'lagwire.preparation.write_series(network.data, "data.tsv").'
         )
     elif not files[0].startswith("example:"):
@@ -85,9 +82,7 @@ def recipe(network: Network) -> Recipe:
         remarks.append("Add any options that read or prepared the data.")
     if len(set(files)) < len(files):
         remarks.append("Some of the files share a name, so put their folders before them.")
-    reading, preparing, options = (
-        _portable(own, network.data, remarks) for own in (reading, preparing, options)
-    )
+    reading, preparing, options = (_portable(own, remarks) for own in (reading, preparing, options))
 
     words = ["lagwire", "infer", *(f"./{name}" if name[0] == "-" else name for name in files)]
     words += _flags({**reading, **preparing, "method": method.name, **options}, remarks)
@@ -118,12 +113,12 @@ def _is_plain(value: Any) -> bool:
     return value is None or isinstance(value, bool | int | float | str | list | tuple)
 
 
-def _portable(options: Mapping[str, Any], data: TimeSeries, remarks: list[str]) -> dict[str, Any]:
+def _portable(options: Mapping[str, Any], remarks: list[str]) -> dict[str, Any]:
     """The options with bare file names for paths and for tables."""
     portable = dict(options)
     for name, value in options.items():
-        if isinstance(value, str):
-            portable[name] = without_folders(value, data)
+        if _is_path(name, value):
+            portable[name] = _name(value)
         elif not _is_plain(value):
             portable[name] = _Table(f"{name}.tsv")
             remarks.append(f"{name}.tsv stands for the table that was given as {flag(name)}.")

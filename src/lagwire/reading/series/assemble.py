@@ -1,7 +1,9 @@
 """From labelled samples to series: order them, split them and average their replicates."""
 
+import math
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +21,8 @@ from lagwire.reading.text.perturbations import perturbations
 from lagwire.reading.text.words import Words, first_rows, groups, joined, occurrence
 
 _FEWEST_WINDOWS = 10
+# More replicates than this, as of single cells, are drawn as a bar, so only their spread is kept.
+_MOST_REPLICATES, _MOST_READINGS = 24, 20_000_000
 
 
 def assemble(samples: Samples, options: Options) -> TimeSeries:
@@ -66,13 +70,16 @@ def assemble(samples: Samples, options: Options) -> TimeSeries:
         for name, cell in zip(series.levels, words.take(firsts).tolist(), strict=True)
         for each in perturbations(name, heading, cell, known)
     ]
+    design = Design(conditions, tuple(perturbed), tuple(labels.inputs), replicates, spread)
+    if not labels.branches:
+        design = replace(design, readings=_readings(samples, rows, point))
     return TimeSeries(
         means,
         [*samples.variables, *labels.inputs],
         times=times[is_new],
         lengths=lengths,
         series=series.levels,
-        design=Design(conditions, tuple(perturbed), tuple(labels.inputs), replicates, spread),
+        design=design,
         display_names=samples.display_names,
         time_unit=labels.unit,
         source=samples.source,
@@ -227,6 +234,17 @@ def _check_overlap(samples: Samples, values: Floats, lengths: Ints) -> None:
                 f"{samples.source}: split by {listing(samples.labels.series)}, no series has two "
                 "variables. Say what marks a series with `series_columns=`, or use `ignore=`."
             )
+
+
+def _readings(samples: Samples, rows: Ints, point: Ints) -> Floats | None:
+    """Time points x variables x replicates. Inputs were set, and so have no readings."""
+    slot, count = occurrence(point), len(samples.variables)
+    shape = (int(point[-1]) + 1, count + len(samples.labels.inputs), int(slot.max()) + 1)
+    if not 1 < shape[2] <= _MOST_REPLICATES or math.prod(shape) > _MOST_READINGS:
+        return None
+    readings, values = np.full(shape, np.nan), samples.values[rows]
+    readings[point, :count, slot] = values if isinstance(values, np.ndarray) else values.toarray()
+    return readings
 
 
 def _side_by_side(parts: Sequence[Any]) -> Any:

@@ -52,6 +52,7 @@ def join(parts: Sequence[TimeSeries], names: Sequence[str]) -> TimeSeries:
         display_names={k: own for part in parts for k, own in part.display_names.items()},
         time_unit=unit,
         source=source,
+        origins=dict.fromkeys(own for part in parts for own in part.origins or [part.source or ""]),
         layout={
             **layouts[0],
             "series_from": [f"{len(parts)} tables", *layouts[0].get("series_from", [])],
@@ -95,6 +96,12 @@ def _joined_design(
             replicates=_stacked(parts, variables, counts, 0),
             spread=_stacked(parts, variables, spreads, np.nan),
         )
+    if slots := max(0 if own.readings is None else own.readings.shape[2] for own in designs):
+        layers = [
+            _stacked(parts, variables, [_replicate(own, slot) for own in designs], np.nan)
+            for slot in range(slots)
+        ]
+        design = replace(design, readings=np.dstack(layers))
     if any(own.interpolated is not None for own in designs):
         flags = [
             np.zeros(len(part.times), np.bool_) if own.interpolated is None else own.interpolated
@@ -102,3 +109,8 @@ def _joined_design(
         ]
         design = replace(design, interpolated=np.concatenate(flags))
     return design
+
+
+def _replicate(design: Design, slot: int) -> Any:
+    readings = design.readings
+    return np.nan if readings is None or slot >= readings.shape[2] else readings[..., slot]

@@ -44,24 +44,11 @@ def with_steady(data: TimeSeries, options: Options) -> TimeSeries:
     named = (name for *_, cell in cells if not is_missing(cell) for name in names_in(cell, known))
     if strangers := [name for name in dict.fromkeys(named) if name not in known]:
         notes.append(f"Named as perturbed, but no variable, and so ignored: {listing(strangers)}.")
-    longer = ((0, len(table)), (0, 0))
-    design = data.design
-    design = replace(
-        design,
-        perturbations=(*design.perturbations, *perturbed),
-        replicates=None
-        if design.replicates is None
-        else np.pad(design.replicates, longer, constant_values=1),
-        spread=None
-        if design.spread is None
-        else np.pad(design.spread, longer, constant_values=np.nan),
-        interpolated=None
-        if design.interpolated is None
-        else np.pad(design.interpolated, longer[0]),
-    )
+    design = data.design.lengthened(len(table))
+    design = replace(design, perturbations=(*design.perturbations, *perturbed))
     return data.replace(
         values=np.vstack([data.values, values]),
-        times=np.pad(data.times, longer[0]),
+        times=np.pad(data.times, (0, len(table))),
         lengths=[*data.lengths, *[1] * len(table)],
         series=series,
         design=design,

@@ -114,10 +114,14 @@ def _count(chunk: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(character)))
 
 
+def name_of(path: FilePath) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
+
+
 @contextmanager
 def opened(path: FilePath, most_bytes: int = limits.MOST_BYTES) -> Iterator[File]:
     """Open a file, or standard input for `-`. Failures to read it become messages."""
-    name = "standard input" if path == "-" else os.fspath(path)
+    name = name_of(path)
     try:
         with ExitStack() as stack:
             stream: IO[bytes]
