@@ -6,7 +6,7 @@ import pandas as pd
 from lagwire.arrays import Floats
 from lagwire.core.network import Network, require_network
 from lagwire.core.series import TimeSeries
-from lagwire.figures.words import gives_probabilities, has_basis
+from lagwire.edge_kinds import gives_probabilities, has_basis
 
 # From this probability on, a target speaks for its regulator's activity.
 LIKELY = 0.2

@@ -28,6 +28,7 @@ def plot(cli, folder, monkeypatch, tmp_path):
         ("mider.json --kind heatmap", "Lag (steps of 10 min)"),
         ("rules.json --kind series --variables G1,G3", "their thresholds"),
         ("rules.json --kind states", "Observed"),
+        ("rules.json --kind evidence --source G1 --target G3", "G3, fitted without G1"),
         ("rules.json --kind attractors", "basin"),
         ("rules.json --kind reference --reference truth.tsv", "right ("),
         ("rules.json mider.json --kind precision-recall --reference truth.tsv", ">mider<"),

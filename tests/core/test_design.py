@@ -33,6 +33,21 @@ def test_averaged_replicates_keep_their_number_and_spread():
     np.testing.assert_allclose(design.spread, [[0, 2**0.5]] + [[0, 2]] * 7)
 
 
+def test_the_replicates_themselves_follow_their_means():
+    lone = TimeSeries([[1, 2]], "BC")
+    steady = pd.DataFrame({"A": [1.0], "B": [2.0]})
+    data = lagwire.read(
+        {"3": TABLE, "2": TABLE.query("replicate < 2"), "lone": lone}, steady=steady
+    )
+    readings = data.select(["C", "A"]).design.readings
+    np.testing.assert_array_equal(readings[[0, 8], 1], [[8, 10, 12], [8, 10, np.nan]])
+    assert np.isnan(readings[:, 0]).all()
+    assert np.isnan(readings[-2:]).all()
+    prepared = lagwire.prepare(TABLE, log=True, resample=1).design.readings[:, 0]
+    np.testing.assert_allclose(prepared[3:5], np.log2([[np.nan] * 3, [12, 14, 16]]), atol=1e-4)
+    assert lagwire.prepare(TABLE, binarise="median").design.readings is None
+
+
 def test_separate_replicates_know_their_condition_and_share_its_knock_out():
     data = lagwire.read(TABLE, replicates="separate").with_design(knockouts=["ko=B"])
     assert data.conditions == ("wt",) * 3 + ("ko",) * 3
@@ -68,6 +83,7 @@ def test_other_values_lose_what_no_longer_applies():
         Design(inputs=("Z",)),
         Design(perturbations=(Perturbation("9", "A"),)),
         Design(spread=np.ones((1, 1))),
+        Design(readings=np.ones((2, 2))),
     ],
 )
 def test_a_design_that_does_not_fit_is_refused(design):
@@ -103,4 +119,8 @@ def test_the_design_is_saved_and_drawn(tmp_path):
     assert network.data.design.spread[0].tolist() == [2, 0]
     panels = lagwire.figures.series(network).axes
     assert [line.get_linestyle() for axes in panels for line in axes.lines[:2]] == list("---:")
-    assert panels[0].collections[1].get_segments()[0].tolist() == [[0, 8], [0, 12]]
+    assert panels[0].collections[0].get_offsets()[:3].tolist() == [[0, 8], [0, 10], [0, 12]]
+    # Where the replicates were too many to keep, bars stand for them.
+    pooled = lagwire.read(pd.concat([TABLE] * 9), replicates="average")
+    bar = lagwire.figures.series(network.with_changes(data=pooled)).axes[0].collections[1]
+    assert bar.get_segments()[0][:, 1] == pytest.approx(10 + np.array([-1, 1]) * (72 / 26) ** 0.5)

@@ -189,6 +189,28 @@ def test_the_evidence_shows_the_fit_with_and_without_the_source(opened, steps):
     assert np.corrcoef(heights, values[..., 2].ravel())[0, 1] > 0.999
 
 
+def test_replicates_that_were_averaged_are_points(opened):
+    network = planted(["A", "B"], lengths=[10], rules=False)
+    readings = network.data.values[..., None] + [-3, 1, 2]
+    design = Design(spread=readings.std(axis=2, ddof=1), readings=readings)
+    edges = network.edges[:1].assign(source="A", target="B", selected=True)
+    page = opened(replace(network, data=network.data.replace(design=design), edges=edges))
+    for panel, column in enumerate([0, 1, 1]):
+        dots = page.locator("#evidence .course").nth(panel).locator("circle")
+        heights = dots.evaluate_all("dots => dots.map(dot => -dot.cy.baseVal.value)")
+        assert np.corrcoef(heights, readings[:, column].ravel())[0, 1] > 0.999
+    assert not page.locator("#evidence .bar").count()
+
+
+def test_an_edge_whose_fit_the_page_has_no_room_for_says_where_to_get_it(opened, monkeypatch):
+    monkeypatch.setattr("lagwire.report.fits.MOST_FITTED", 1)
+    page = opened(planted(20, rules=False))
+    assert len(explained(page)) == 2
+    page.click(f"{EDGE_ROWS}:nth-child(2)")
+    assert not explained(page)
+    assert "--kind evidence" in page.inner_text("#evidence figcaption")
+
+
 def test_the_fit_allows_for_the_inputs_that_the_method_found(opened):
     network = planted(["A", "B"], lengths=[20, 20], rules=False)
     source = np.random.default_rng(0).normal(size=40)

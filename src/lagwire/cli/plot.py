@@ -20,6 +20,7 @@ KINDS = {
     "surface": "information_surface",
     "heatmap": "information_heatmap",
     "series": "series",
+    "evidence": "evidence",
     "courses": "predicted_courses",
     "states": "predicted_states",
     "attractors": "attractors",
@@ -40,6 +41,8 @@ def command(
     most_variables: int | None = None,
     course: str | None = None,
     knock_out: str | None = None,
+    source: str | None = None,
+    target: str | None = None,
 ) -> None:
     """Draw a figure of a saved result.
 
@@ -63,6 +66,10 @@ def command(
         For courses: the series to predict from its start. By default, the first.
     knock_out
         For courses: also draw the course with these variables knocked out.
+    source
+        For evidence: the edge's source. By default, the strongest edge that was not assumed.
+    target
+        For evidence: the edge's target.
     """
     for path in output:
         figures.style.check_name(path)
@@ -74,6 +81,8 @@ def command(
         "most_variables": most_variables,
         "course": course,
         "knock_out": knock_out,
+        "source": source,
+        "target": target,
     }
     options = {name: value for name, value in options.items() if value is not None}
     draw: Any = _curves if kind == "precision-recall" else getattr(figures, KINDS[kind])

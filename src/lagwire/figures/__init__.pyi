@@ -5,6 +5,7 @@ from .comparison import against_reference as against_reference
 from .courses import predicted_courses as predicted_courses
 from .curves import precision_recall as precision_recall
 from .distances import distance_map as distance_map
+from .edge import evidence as evidence
 from .lags import information_heatmap as information_heatmap
 from .lags import information_surface as information_surface
 from .predictions import predicted_states as predicted_states

@@ -7,9 +7,9 @@ import pandas as pd
 
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
+from lagwire.edge_kinds import has_basis
 from lagwire.figures.palette import CREAM, GREY, MINT, ORANGE, PALE
 from lagwire.figures.routes import has_direction
-from lagwire.figures.words import has_basis
 
 # The width of the band under a line, in points.
 BAND = 5.5

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.network import Network
+from lagwire.edge_kinds import gives_probabilities
 from lagwire.errors import InputError, counted
 from lagwire.figures.marks import box_marks, findings
-from lagwire.figures.words import gives_probabilities
 from lagwire.options import Names, Range, checked
 
 # How many variables a drawing may hold.

@@ -5,6 +5,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from lagwire.core.network import Network, require_network
+from lagwire.edge_kinds import has_basis
 from lagwire.errors import counted
 from lagwire.figures import style
 from lagwire.figures.canvas import box_key, canvas, draw_boxes, signed
@@ -12,7 +13,7 @@ from lagwire.figures.layout import arrange
 from lagwire.figures.marks import findings
 from lagwire.figures.routes import routes
 from lagwire.figures.strongest import Size, omissions, strongest, widths
-from lagwire.figures.words import has_basis, labels, origin, score_name
+from lagwire.figures.words import labels, origin, score_name
 
 # Up to this many variables, those with no edge are drawn too.
 FEW = 30

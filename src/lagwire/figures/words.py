@@ -4,14 +4,13 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from lagwire import methods
-from lagwire.arrays import Flags
 from lagwire.core.network import Network
 from lagwire.core.series import TimeSeries
 from lagwire.datasets.examples import is_simulated
+from lagwire.edge_kinds import gives_probabilities
 from lagwire.errors import InputError
 
 LONGEST_LABEL = 28
@@ -28,18 +27,6 @@ def shortened(name: str, longest: int = LONGEST_LABEL) -> str:
 def labels(network: Network, names: Iterable[str]) -> list[str]:
     """What to call these variables, some of which a reference may have and the data not."""
     return [network.data.labels.get(name, name) for name in names]
-
-
-def gives_probabilities(network: Network) -> bool:
-    method = network.provenance.method
-    return method in methods.NAMES and methods.get(method).record.gives_probabilities
-
-
-def has_basis(edges: pd.DataFrame, basis: str) -> Flags:
-    """Which edges are `assumed`, `known` or `new`. Without a prior network, none is any."""
-    if "basis" not in edges:
-        return np.zeros(len(edges), dtype=np.bool_)
-    return edges["basis"].isin([basis]).to_numpy()
 
 
 def score_name(network: Network) -> str:

@@ -23,7 +23,6 @@ SCRIPTS = (
     "drawing",
     "neighbourhood",
     "series",
-    "refit",
     "plots",
     "evidence",
     "regulators",

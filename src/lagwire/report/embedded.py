@@ -7,30 +7,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Floats
+from lagwire.arrays import Floats, Ints
 from lagwire.core.network import Network, once_each
 from lagwire.core.rules import text
 from lagwire.core.series import TimeSeries
+from lagwire.edge_kinds import gives_probabilities
 from lagwire.figures.marks import box_marks, findings
 from lagwire.figures.palette import SERIES
+from lagwire.figures.refit import MOST_ROWS
 from lagwire.figures.routes import MEANINGS, has_direction
-from lagwire.figures.words import (
-    condition_labels,
-    gives_probabilities,
-    has_basis,
-    level_label,
-    score_name,
-    shortened,
-    time_label,
-)
+from lagwire.figures.words import condition_labels, level_label, score_name, shortened, time_label
 from lagwire.reading.text.cells import FORMULA
-from lagwire.regulons import LIKELY, activities, regulators, regulons
+from lagwire.regulons import LIKELY, activities, regulators
+from lagwire.report.fits import fits
 from lagwire.report.summary import shows_rules
 
 MOST_EDGES = 20_000
 MOST_REGULATORS = 100
 MOST_PREDICTIONS = 5_000
-MOST_POINTS = 2_000
 MOST_VALUES = 3_000_000
 LONGEST_CELL = 120
 # A value is stored as one of 255 levels, which is finer than the plots.
@@ -54,13 +48,15 @@ def data(
     has_rules, ranking = shows_rules(network), regulators(network)
     leading = ranking[:MOST_REGULATORS]
     leading = leading.dropna(axis=1, how="all") if len(leading) else leading
-    # With a prior, an edge may rest on its source's activity, so the evidence needs that too.
-    estimated = edges["source"][has_basis(edges, "known") & edges["selected"]].tolist()
-    estimated += [name for name, mark in box_marks(network.data).items() if mark == "unmeasured"]
-    is_shown = (ranking.index < MOST_REGULATORS) | ranking["regulator"].isin(estimated)
+    unmeasured = [name for name, mark in box_marks(network.data).items() if mark == "unmeasured"]
+    is_shown = (ranking.index < MOST_REGULATORS) | ranking["regulator"].isin(unmeasured)
     activity = activities(network)[ranking["regulator"][is_shown]]
-    shares = regulons(network)
-    shares = shares[shares["source"].isin(estimated)]
+    whole = network.data.with_skipped_rows()
+    cells = len(whole.variables) * (1 if whole.design.spread is None else 2) + activity.shape[1]
+    series = whole.subset(np.arange(len(whole.times)) < min(MOST_ROWS, MOST_VALUES // cells))
+    fitted, courses = fits(network, series, edges)
+    courses = [*activity.reindex(series.timeline().to_frame().index).to_numpy(float).T, *courses]
+    thresholds = network.details.thresholds if has_rules else {}
     return {
         "names": list(network.data.labels.values()),
         "identifiers": network.variables if network.data.display_names else [],
@@ -78,12 +74,11 @@ def data(
             "ranked": len(ranking),
             "likely": LIKELY,
             "active": columns(activity.columns).tolist(),
-            "shares": _columns(_numbered(network, shares, "source", "target")),
         },
         "predictions": None if predictions is None else _predictions(network, predictions),
         "rules": _rules(network) if has_rules else None,
-        "series": _series(network.data, activity, network.details.thresholds if has_rules else {}),
-        "hiddenInputs": _hidden_inputs(network),
+        "series": _series(whole, series, courses, thresholds, _replicated(series, edges)),
+        "fits": fitted,
         "colours": SERIES,
         "formula": FORMULA.pattern,
     }
@@ -91,13 +86,6 @@ def data(
 
 def _numbered(network: Network, table: pd.DataFrame, *named: str) -> pd.DataFrame:
     return table.assign(**{column: network.data.columns(table[column]) for column in named})
-
-
-def _hidden_inputs(network: Network) -> list[int]:
-    """For each variable, how many unrecorded inputs the method found."""
-    learnt = pd.DataFrame(network.details.get("targets"), columns=["target", "hidden_inputs"])
-    counts = learnt.set_index("target")["hidden_inputs"].astype(float)
-    return counts.reindex(network.variables).fillna(0).round().astype(int).tolist()
 
 
 def _predictions(network: Network, table: pd.DataFrame) -> dict[str, Any]:
@@ -121,45 +109,59 @@ def _rules(network: Network) -> dict[str, list[Any]]:
     return {"target": list(number.values()), "rule": rules, **_columns(measures)}
 
 
+def _replicated(series: TimeSeries, edges: pd.DataFrame) -> Ints:
+    """The variables whose replicates there is room for, those of the first edges first."""
+    if (readings := series.design.readings) is None:
+        return series.columns([])
+    names = dict.fromkeys([*edges[["source", "target"]].to_numpy().ravel(), *series.variables])
+    return series.columns(names)[: MOST_VALUES // readings[:, 0].size]
+
+
 def _series(
-    data: TimeSeries, activity: pd.DataFrame, thresholds: dict[str, float]
+    whole: TimeSeries,
+    series: TimeSeries,
+    courses: list[Floats],
+    thresholds: dict[str, float],
+    replicated: Ints,
 ) -> dict[str, Any]:
-    """The variables' levels, then the activities, with a gap wherever a time was skipped."""
-    series = data.with_skipped_rows()
-    design, spread = series.design, series.design.spread
-    cells = len(series.variables) * (1 if spread is None else 2) + activity.shape[1]
-    rows = min(MOST_POINTS, MOST_VALUES // cells, len(series.values))
-    index = series.timeline().to_frame().index[:rows]
-    values = series.values[:rows]
-    reach = 0 if spread is None else np.nan_to_num(spread[:rows])
-    courses = activity.reindex(index).to_numpy(float)
-    low = np.fmin.reduce(np.hstack([values - reach, courses]))
-    high = np.fmax.reduce(np.hstack([values + reach, courses]))
-    count = len(series.variables)
-    if series.is_binary:
+    """The variables' levels, then the other courses. `series` is the first rows of `whole`."""
+    design, count = series.design, len(series.variables)
+    levels = np.column_stack([series.values, *courses])
+    readings = np.empty((len(levels), 0, 1)) if design.readings is None else design.readings
+    readings = readings[:, replicated]
+    spread = design.spread if len(replicated) < count else None
+    reach = np.zeros(levels.shape)
+    reach[:, :count] = 0 if spread is None else np.nan_to_num(spread)
+    low, high = np.fmin.reduce(levels - reach), np.fmax.reduce(levels + reach)
+    for ends, outer in ((low, np.fmin), (high, np.fmax)):
+        ends[replicated] = outer(ends[replicated], outer.reduce(readings, axis=(0, 2)))
+    if whole.is_binary:
         low[:count], high[:count], thresholds = 0, 1, {}
     span = np.where(high > low, high - low, 1)
-    lengths = np.bincount(series.series_of_row[:rows]).tolist()
+    shares = (readings - low[replicated, None]) / span[replicated, None]
     number = {name: place for place, name in enumerate(series.series)}
     return {
-        "levels": _packed((np.hstack([values, courses]) - low) / span),
-        "spread": None if spread is None else _packed(spread[:rows] / span[:count]),
+        "levels": _packed((levels - low) / span),
+        "spread": None if spread is None else _packed(spread / span[:count]),
+        "readings": _packed(shares.reshape(len(levels), -1)),
+        "replicated": replicated.tolist(),
+        "replicates": readings.shape[2],
         "missing": MISSING,
         "low": [_cell(value) for value in low.tolist()],
         "high": [_cell(value) for value in high.tolist()],
         "thresholds": [_cell(thresholds.get(name)) for name in series.variables],
-        "times": series.times[:rows].tolist(),
-        "lengths": lengths,
-        "conditions": condition_labels(series)[: len(lengths)],
-        "interpolated": [] if design.interpolated is None else design.interpolated[:rows].tolist(),
+        "times": series.times.tolist(),
+        "lengths": series.lengths,
+        "conditions": condition_labels(series),
+        "interpolated": [] if design.interpolated is None else design.interpolated.tolist(),
         "held": [
             [number[each.series], series.variables.index(each.variable)]
             for each in design.perturbations
         ],
-        "total": len(series.values),
-        "binary": series.is_binary,
-        "even": series.is_even,
-        "step": series.step,
+        "total": len(whole.values),
+        "binary": whole.is_binary,
+        "even": whole.is_even,
+        "step": whole.step,
         "unit": series.time_unit,
         "timeLabel": time_label(series),
         "levelLabel": level_label(series),

@@ -8,9 +8,9 @@ import pandas as pd
 from lagwire import methods
 from lagwire.core.network import Network, once_each
 from lagwire.datasets.examples import is_simulated
+from lagwire.edge_kinds import gives_probabilities, has_basis
 from lagwire.errors import counted, listing, with_flags
 from lagwire.figures.marks import box_marks
-from lagwire.figures.words import gives_probabilities, has_basis
 from lagwire.report.reproduce import without_folders
 
 SURE = 0.9

@@ -66,15 +66,22 @@ function courses(edge) {
   const [source, target] = [edge.source, edge.target].map((variable) =>
     clipped(names[variable], 20),
   );
-  const fits = series.binary ? null : refits(edge);
-  const above = signal(edge)?.isActivity
-    ? {
-        ...activityPanel(edge.source, edge.target),
-        title: `${source}: activity of its other targets`,
-      }
-    : levelPanel(edge.source);
-  if (!fits) return overlay([above, levelPanel(edge.target)]);
-  const below = Object.entries({ with: fits.full, without: fits.reduced }).map(([word, fit]) => ({
+  const known = data.fits.edges[edges.indexOf(edge)];
+  const [borrowed, pair, words] = known ?? [null];
+  let above = isMeasured(edge.source) ? levelPanel(edge.source) : activityPanel(edge.source);
+  if (borrowed !== null) {
+    const title = `${source}: activity of its other targets`;
+    above = { ...activityPanel(edge.source), title, values: fittedCourse(borrowed) };
+  }
+  if (!pair) {
+    const caption =
+      known || series.binary
+        ? ""
+        : "This page holds the fits of stronger edges only. lagwire plot --kind evidence draws any.";
+    return overlay([above, levelPanel(edge.target)], { caption });
+  }
+  const [full, reduced] = pair.map(([own, explained]) => ({ course: fittedCourse(own), explained }));
+  const below = Object.entries({ with: full, without: reduced }).map(([word, fit]) => ({
     ...levelPanel(edge.target),
     title: `${target}, fitted ${word} ${(source + target).length > 19 ? "it" : source}`,
     remark: `${percent(fit.explained)} explained`,
@@ -83,19 +90,10 @@ function courses(edge) {
   const gain = (row) => {
     const miss = (fit) =>
       fit.course[row] === null ? 0 : (below[0].values[row] - fit.course[row]) ** 2;
-    return below[0].values[row] === null ? 0 : miss(fits.reduced) - miss(fits.full);
+    return below[0].values[row] === null ? 0 : miss(reduced) - miss(full);
   };
-  const causes = [
-    source,
-    fits.others && counted(fits.others, "other regulator"),
-    data.hiddenInputs[edge.target] && counted(data.hiddenInputs[edge.target], "unrecorded input"),
-  ];
   const caption =
-    `The fit is linear in ${new Intl.ListFormat("en-GB").format(causes.filter(Boolean))}, and runs on from each first point. ` +
-    "It is a simpler refit of the model, scored on all the data that it was fitted to." +
-    (fits.full.explained - fits.reduced.explained < 0.02
-      ? ` In this refit, ${source} adds little.`
-      : "") +
+    data.fits.captions[words].replaceAll(data.fits.source, () => source) +
     (views.length > 1 ? ` The plot opens where ${source} helps most.` : "");
   return overlay([above, ...below], { caption, gain });
 }

@@ -41,15 +41,19 @@ const levelPanel = (variable) => ({
     ({ input: " (input)", unmeasured: " (not measured)" }[data.boxMarks[variable]] ?? ""),
   unit: series.binary ? "" : series.levelLabel,
   values: levels(variable),
-  spread: spreads(variable),
+  readings: readings(variable),
+  spread: series.replicated.includes(variable) ? null : spreads(variable),
   threshold: series.thresholds[variable],
   isBinary: series.binary,
 });
-const activityPanel = (variable, without = null) => ({
+const activityPanel = (variable) => ({
   title: `${clipped(names[variable])}: activity`,
   unit: "Activity (SD)",
-  values: activity(variable, without),
+  values: activity(variable),
 });
+// A value that is no mean of readings stands for itself.
+const pointsAt = ({ values, readings }, row) =>
+  values[row] === null ? [] : readings?.[row].length ? readings[row] : [values[row]];
 
 // A condition's line runs through the mean of its replicates at each time, and breaks at a gap.
 function trace(view, { courses }, values, x, y) {
@@ -79,11 +83,11 @@ function panelPlot(panel, view, x, y, top) {
       .flat()
       .filter((row) => values[row] !== null && !series.interpolated[row]);
     const points = rows.flatMap((row) => {
-      const [cx, cy] = [x(view.at(row)), lifted(values[row])];
+      const [cx, r] = [x(view.at(row)), rows.length > 60 ? 1.4 : 2];
       const bar =
         spread?.[row] && `M${cx} ${y(values[row] - spread[row])}V${y(values[row] + spread[row])}`;
       return [
-        svg("circle", { cx, cy, r: rows.length > 60 ? 1.4 : 2 }),
+        ...pointsAt(panel, row).map((value) => svg("circle", { cx, cy: lifted(value), r })),
         bar ? svg("path", { class: "bar", d: bar }) : null,
       ];
     });
@@ -122,9 +126,10 @@ function coursePlot(panels, view) {
   const extent = (panel) =>
     panels
       .filter((other) => other === panel || (other.variable ?? -1) === panel.variable)
-      .flatMap(({ values, spread, line }) =>
+      .flatMap(({ values, readings, spread, line }) =>
         rows.flatMap((row) => [
           line?.[row] ?? null,
+          ...pointsAt({ values, readings }, row),
           ...(values[row] === null
             ? []
             : [-1, 1].map((way) => values[row] + way * (spread?.[row] ?? 0))),
@@ -184,6 +189,7 @@ function overlay(panels, { caption = "", gain = () => 0, first = null, onView = 
   show(chooser.selectedIndex);
   const remarks = [
     caption,
+    panels.some(({ readings }) => readings?.some((own) => own.length)) && "Points are replicates.",
     panels.some(({ spread }) => spread?.some(Boolean)) &&
       "Bars: the standard deviation of replicates.",
     panels.some(({ threshold }) => typeof threshold === "number") &&

@@ -10,36 +10,35 @@ function unpacked(bytes, column) {
   });
 }
 const [levelBytes, spreadBytes] = [atob(series.levels), atob(series.spread ?? "")];
+const readingBytes = atob(series.readings);
 const span = (column) => series.high[column] - series.low[column];
-const levels = (column) =>
-  unpacked(levelBytes, column).map((share) =>
-    share === null ? null : series.low[column] + share * span(column),
-  );
+const scaled = (shares, column) =>
+  shares.map((share) => (share === null ? null : series.low[column] + share * span(column)));
+const levels = (column) => scaled(unpacked(levelBytes, column), column);
 const spreads = (variable) =>
   spreadBytes ? unpacked(spreadBytes, variable).map((share) => share * span(variable)) : null;
+
+// For each row, the replicates that its value is the mean of. Null if the page has none.
+function readings(variable) {
+  const place = series.replicated.indexOf(variable);
+  if (place < 0) return null;
+  const each = Array.from({ length: series.replicates }, (_, slot) =>
+    scaled(unpacked(readingBytes, place * series.replicates + slot), variable),
+  );
+  return series.times.map((_, row) => present(each.map((own) => own[row])));
+}
 
 const isMeasured = (variable) => data.boxMarks[variable] !== "unmeasured";
 const present = (values) => values.filter((value) => value !== null);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const mean = (values) => sum(values) / values.length;
 
-function standardised(values) {
-  const centre = mean(present(values));
-  const spread = Math.sqrt(mean(present(values).map((value) => (value - centre) ** 2))) || 1;
-  return values.map((value) => (value === null ? null : (value - centre) / spread));
-}
-
-// A regulator's activity. A target must not be explained by itself, so its share can be taken out.
-const shares = rowsOf(data.regulators.shares);
-function activity(variable, without = null) {
+// After the variables come the regulators' activities, and then the courses of the fits.
+function activity(variable) {
   const column = data.regulators.active.indexOf(variable);
-  const share = shares.find((row) => row.source === variable && row.target === without)?.share ?? 0;
-  if (column < 0 || Math.abs(share) > 0.999) return series.times.map(() => null);
-  const own = share ? standardised(levels(without)) : [];
-  return levels(names.length + column).map((value, row) =>
-    value === null || !own[row] ? value : (value - share * own[row]) / (1 - Math.abs(share)),
-  );
+  return column < 0 ? series.times.map(() => null) : levels(names.length + column);
 }
+const fittedCourse = (number) => levels(names.length + data.regulators.active.length + number);
 
 const runs = [];
 series.lengths.forEach((length, number) => {
