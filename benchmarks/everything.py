@@ -1,9 +1,10 @@
 """Time every feature, in Python and as a command, on a small and a large input.
 
-Name parts (methods, readers, exports, pictures, simulators, models, starts) to run only those.
+Name parts to run only those: starts, methods, designs, predictions, readers, exports, pictures,
+simulators, models. After them, `--only TEXT` keeps the rows whose names hold that text.
 """
 
-import sys
+import argparse
 import tempfile
 import time
 from contextlib import chdir
@@ -11,18 +12,20 @@ from functools import partial
 from pathlib import Path
 
 import anndata
+import numpy as np
 import pandas as pd
 import scipy.io
 
 import lagwire
 from benchmarks.tables import header, row
 from benchmarks.timing import command_cost
-from lagwire import figures, formats, simulation
+from lagwire import export, figures, formats, simulation
 from lagwire.cli.plot import KINDS
 from lagwire.engine.quiet import quiet_notes
 from lagwire.preparation import write_series
 
 SEED = 21
+ONLY = ""
 
 
 def table(title, sizes, jobs):
@@ -31,6 +34,8 @@ def table(title, sizes, jobs):
     rows = {}
     for number, size in enumerate(sizes.values()):
         for name, call, arguments in jobs(size):
+            if ONLY not in name:
+                continue
             if number == 0:
                 call()  # Compiles and imports.
             start = time.perf_counter()
@@ -56,6 +61,74 @@ def methods():
             yield title, partial(lagwire.infer, data, name), arguments
 
     table("Method", {"15 x 100": (15, 5), "200 x 400": (200, 20)}, jobs)
+
+
+def designs():
+    def jobs(variables):
+        data, truth = genes(variables)
+        write_series(data, "data.tsv")
+        generator, names = np.random.default_rng(SEED), list(data.variables)
+
+        # Three replicates of each sample, counted at depths of their own.
+        means = pd.concat([data.to_frame()] * 3, keys=range(3), names=["replicate"])
+        depths = generator.lognormal(0, 0.5, (len(means), 1)) * np.geomspace(30, 3000, variables)
+        counts = pd.DataFrame(generator.poisson(depths * (means + 0.02)), means.index, names)
+        counts.to_csv("counts.tsv", sep="\t")
+
+        # Half of the true edges, and as many false ones.
+        known = truth[["source", "target"]][::2]
+        false = known.assign(target=generator.permutation(known["target"]))
+        pd.concat([known, false]).query("source != target").to_csv(
+            "prior.tsv", sep="\t", index=False
+        )
+
+        lost = list(truth["source"].value_counts().index[:10])
+        mutants = simulation.kinetics(truth, series=10, points=20, knockouts=lost, seed=SEED).data
+        write_series(mutants, "mutants.tsv")
+        pairs = dict(zip(mutants.series[-len(lost) :], lost, strict=True))
+        ends = mutants.to_frame().groupby("series").last().loc[list(pairs)]
+        ends.assign(knockout=lost).to_csv("steady.tsv", sep="\t", index=False)
+
+        def run(file, **options):
+            data = lagwire.read(file, steady=options.pop("steady", None))
+            return lagwire.infer(
+                lagwire.prepare(data, normalise=options.pop("normalise", None)), **options
+            )
+
+        for title, file, options in (
+            ("none of these", "data.tsv", {}),
+            ("--normalise, 3 replicates", "counts.tsv", {"normalise": "size-factors"}),
+            ("--prior", "data.tsv", {"prior": "prior.tsv"}),
+            ("--steady", "data.tsv", {"steady": "steady.tsv"}),
+            ("mutants' courses", "mutants.tsv", {"knockouts": list(map("=".join, pairs.items()))}),
+        ):
+            given = [
+                f"--{name}={value if isinstance(value, str) else ','.join(value)}"
+                for name, value in options.items()
+            ]
+            yield title, partial(run, file, **options), ["infer", file, *given, "-o", "edges.tsv"]
+
+    table("Design", {"15 x 200": 15, "400 x 200": 400}, jobs)
+
+
+def predictions():
+    def jobs(variables):
+        network = lagwire.infer(genes(variables).data)
+        network.save("result.json")
+        hub = lagwire.regulators(network)["regulator"][0]
+        for line, function, options in (
+            (f"predict --knock-out {hub}", lagwire.predict, {"knock_out": [hub]}),
+            ("predict --course 1", lagwire.predict, {"course": "1"}),
+            ("predict --screen", lagwire.predict, {"screen": True}),
+            ("predict --next-experiments", lagwire.next_experiments, {}),
+            ("regulators", lagwire.regulators, {}),
+            ("regulators --activities", lagwire.activities, {}),
+        ):
+            command, *given = line.split()
+            arguments = [command, "result.json", *given, "-o", "table.tsv"]
+            yield " ".join(line.split()[:2]), partial(function, network, **options), arguments
+
+    table("From a result", {"15 variables": 15, "400 variables": 400}, jobs)
 
 
 def readers():
@@ -105,7 +178,7 @@ def saved(variables):
 def exports():
     def jobs(variables):
         usual, mider, truth = saved(variables)
-        for ending, wanted in formats.FORMATS.items():
+        for ending, wanted in export.FORMATS.items():
             file, network = mider if wanted.derives else usual
             yield ending, partial(network.save, f"a{ending}"), ["export", file, "-o", f"a{ending}"]
         file, network = usual
@@ -181,12 +254,22 @@ def starts():
         "infer example:fission_yeast",
         *(f"infer data.tsv --method {name}" for name in ("mibni", "mider", "community")),
     ):
+        if ONLY not in line:
+            continue
         later = min(command_cost(*line.split()).seconds for _ in range(3))
         row(f"`lagwire {line}`", command_cost(*line.split(), cold=True).seconds, later)
 
 
 if __name__ == "__main__":
+    every = (starts, methods, designs, predictions, readers, exports, pictures, simulators, models)
+    parts = {part.__name__: part for part in every}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*")
+    parser.add_argument("--only", default="")
+    asked = parser.parse_args()
+    if strangers := set(asked.parts) - set(parts):
+        parser.error(f"there is no part {min(strangers)}. Choose from {', '.join(parts)}.")
+    ONLY = asked.only
     with tempfile.TemporaryDirectory() as folder, chdir(folder), quiet_notes():
-        for part in (starts, methods, readers, exports, pictures, simulators, models):
-            if part.__name__ in sys.argv or len(sys.argv) == 1:
-                part()
+        for name in asked.parts or parts:
+            parts[name]()
