@@ -58,7 +58,7 @@ def test_a_plain_table_loads_no_detector(tmp_path):
     (tmp_path / "d.csv").write_text("time,A,B\n0,1.5,2\n1,-3,NA\n2,4,1e-3\n")
     done = command("inspect", tmp_path / "d.csv", PYTHONPROFILEIMPORTTIME="1")
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-    assert b"2 variables" in done.stdout
+    assert b"2: A, B" in done.stdout
     assert "pandas" in loaded
     assert not loaded & {"chardet", "clevercsv"}
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from lagwire.arrays import Floats
@@ -10,19 +11,18 @@ from lagwire.core.series import TimeSeries
 from lagwire.figures.refit import SOURCE, Refits
 from lagwire.figures.routes import has_direction
 
-MOST_FITTED, MOST_CANDIDATES = 6_000, 500
-MOST_VALUES = 2_000_000
+FEWEST_FITTED, MOST_FITTED, MOST_VALUES = 50, 6_000, 2_000_000
+# Beyond the findings, so many candidates get their fits, unless the courses are long.
+CANDIDATES, LONG = 500, 500
 
 
 def fits(
     network: Network, data: TimeSeries, edges: pd.DataFrame
 ) -> tuple[dict[str, Any], list[Floats]]:
     """What the script needs of the first edges, and the courses that this refers to by number."""
-    refits, found = (
-        Refits(network, data),
-        int((edges["selected"] | ~has_direction(edges, True)).sum()),
-    )
-    count = min(found + MOST_CANDIDATES, MOST_FITTED)
+    refits = Refits(network, data)
+    found = int((edges["selected"] | ~has_direction(edges, True)).sum())
+    count = np.clip(found + CANDIDATES * (len(data.times) <= LONG), FEWEST_FITTED, MOST_FITTED)
     # A target's edges share some courses, and many edges share a caption.
     courses: dict[int, tuple[int, Floats]] = {}
     captions: dict[str, int] = {}
