@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import sys
 import tempfile
 import zlib
@@ -71,9 +72,11 @@ class File:
 
     def encoding(self) -> str:
         """The encoding of the text: UTF-8, UTF-16 or Western Windows."""
+        sample = self.rewound().read(_ENCODING_SAMPLE)
+        if re.fullmatch(rb"[ -~\t\r\n]+", sample):
+            return "utf-8"  # Loading the detector takes longer than reading most tables.
         from chardet import detect
 
-        sample = self.rewound().read(_ENCODING_SAMPLE)
         if len(sample) == _ENCODING_SAMPLE:
             sample = sample.rstrip(bytes(range(128, 256)))  # Do not end inside a character.
         found = detect(sample, include_encodings=_ENCODINGS, max_bytes=_ENCODING_SAMPLE)["encoding"]
@@ -111,10 +114,14 @@ def _count(chunk: bytes, character: str) -> int:
     return int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord(character)))
 
 
+def name_of(path: FilePath) -> str:
+    return "standard input" if path == "-" else os.fspath(path)
+
+
 @contextmanager
 def opened(path: FilePath, most_bytes: int = limits.MOST_BYTES) -> Iterator[File]:
     """Open a file, or standard input for `-`. Failures to read it become messages."""
-    name = "standard input" if path == "-" else os.fspath(path)
+    name = name_of(path)
     try:
         with ExitStack() as stack:
             stream: IO[bytes]
