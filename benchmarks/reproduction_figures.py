@@ -8,7 +8,7 @@ from pathlib import Path
 
 from PIL import Image
 
-SHOWN = ("mibni_in_degree", "mibni_size", "mibni_length", "mider_curves", "mider_maps")
+SHOWN = ("mibni_in_degree", "mider_curves")
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 WIDTH = 1100
 

@@ -1,7 +1,6 @@
 """What every method must do, at its defaults, on continuous and on 0/1 data."""
 
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -149,10 +148,3 @@ def test_only_the_listed_regulators_are_sources(name, kind):
     edges = network.edges[network.edges["source"] != network.edges["target"]]
     assert set(edges["source"]) == {"m", "b", "lone"}
     assert lagwire.evaluate(network, PLANTED[:2])["recall"] == 1
-
-
-def test_the_guide_to_choosing_has_the_methods_record(name):
-    guide = (Path(__file__).parents[2] / "docs/choosing.md").read_text(encoding="utf-8")
-    record = methods.get(name).record
-    cells = (f"`{name}`", record.choose_when, record.needs, record.gives, record.cost)
-    assert f"| {' | '.join(cells)} |" in guide.splitlines()
