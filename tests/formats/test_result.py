@@ -45,7 +45,7 @@ def test_nothing_of_any_method_s_result_is_lost(method, tmp_path):
 
 @pytest.fixture(params=[10_000, 1], ids=["readable", "packed"])
 def either_way(request, monkeypatch):
-    monkeypatch.setattr(result, "_FEWEST_PACKED", request.param)
+    monkeypatch.setattr(result, "_FEWEST_PACKED", dict.fromkeys(["array", "column"], request.param))
 
 
 @pytest.mark.usefixtures("either_way")
@@ -130,3 +130,9 @@ def test_long_data_take_few_bytes_and_keep_every_bit(decimals, most_bytes, tmp_p
     assert (tmp_path / "r.json").stat().st_size < most_bytes * values.size
     assert lagwire.load(tmp_path / "r.json").data.values.tobytes() == values.tobytes()
     assert '["A","B","C"]' in (tmp_path / "r.json").read_text()
+
+
+def test_other_programs_read_the_edges_of_hundreds_of_variables_as_lists(tmp_path):
+    lagwire.infer(np.random.default_rng(0).normal(size=(10, 300)), "clr").save(tmp_path / "r.json")
+    table = json.loads((tmp_path / "r.json").read_bytes())["network"]["edges"]
+    assert {len(column["values"]) for column in table["columns"]} == {300 * 299}

@@ -23,8 +23,8 @@ from lagwire.formats.packing import packed, unpacked
 
 FORMAT = "lagwire-result"
 FORMAT_VERSION = 3
-# Shorter arrays and columns stay readable.
-_FEWEST_PACKED = 10_000
+# Shorter ones stay readable. Other programs read the tables, so those do for longer.
+_FEWEST_PACKED = {"array": 10_000, "column": 100_000}
 
 # What JSON lacks is written as an object whose "$" key names the type.
 _RECORDS: dict[str, Any] = {
@@ -124,7 +124,7 @@ def _encode(value: Any) -> Any:
         case Mapping():
             return {key: _encode(item) for key, item in value.items()}
         case np.ndarray():
-            flat = _cells(value.ravel())
+            flat = _cells(value.ravel(), "array")
             return {"$": "array", "dtype": str(value.dtype), "shape": value.shape, "values": flat}
         case pd.RangeIndex() if value.start == 0 and value.step == 1 and value.name is None:
             return {"$": "range", "length": len(value)}
@@ -147,24 +147,25 @@ def _encode(value: Any) -> Any:
 def _column(column: Any) -> dict[str, Any]:
     # Among pandas' own types, such as whole numbers with gaps, null stands for any gap.
     is_numpy = isinstance(column.dtype, np.dtype)
-    cells = _cells(column.to_numpy() if is_numpy else column.to_numpy(object, na_value=None))
+    values = column.to_numpy() if is_numpy else column.to_numpy(object, na_value=None)
     kind = column.dtype
     if isinstance(kind, pd.CategoricalDtype):
         kind = {"$": "categories", "items": _encode(kind.categories), "ordered": kind.ordered}
     else:
         kind = str(kind)
-    return {"name": _encode(column.name), "dtype": kind, "values": cells}
+    return {"name": _encode(column.name), "dtype": kind, "values": _cells(values, "column")}
 
 
-def _cells(array: Any) -> Any:
+def _cells(array: Any, role: str) -> Any:
     """A flat array as a list, with null for NaN. A long one is packed."""
     is_text = pd.api.types.infer_dtype(array, False) == "string"
-    if len(array) >= _FEWEST_PACKED and array.dtype.kind in "biuf":
+    is_long = len(array) >= _FEWEST_PACKED[role]
+    if is_long and array.dtype.kind in "biuf":
         return {"$": "packed", **packed(array)}
-    if len(array) >= _FEWEST_PACKED and is_text:
+    if is_long and is_text:
         places: dict[str, int] = {}
         codes = np.array([places.setdefault(word, len(places)) for word in array.tolist()])
-        return {"$": "coded", "words": list(places), "codes": _cells(codes)}
+        return {"$": "coded", "words": list(places), "codes": _cells(codes, role)}
     if array.dtype.kind == "f" and not np.isinf(array).any():
         return np.where(np.isnan(array), np.array(None), array).tolist()
     return array.tolist() if is_text or array.dtype.kind in "biuU" else _encode(array.tolist())

@@ -5,7 +5,6 @@ import gzip
 import io
 import lzma
 import os
-import re
 import sys
 import tempfile
 import zlib
@@ -72,11 +71,9 @@ class File:
 
     def encoding(self) -> str:
         """The encoding of the text: UTF-8, UTF-16 or Western Windows."""
-        sample = self.rewound().read(_ENCODING_SAMPLE)
-        if re.fullmatch(rb"[ -~\t\r\n]+", sample):
-            return "utf-8"  # Loading the detector takes longer than reading most tables.
         from chardet import detect
 
+        sample = self.rewound().read(_ENCODING_SAMPLE)
         if len(sample) == _ENCODING_SAMPLE:
             sample = sample.rstrip(bytes(range(128, 256)))  # Do not end inside a character.
         found = detect(sample, include_encodings=_ENCODINGS, max_bytes=_ENCODING_SAMPLE)["encoding"]
