@@ -28,7 +28,9 @@ def test_measures_equal_the_plain_ones(values, q):
 
 
 @pytest.mark.parametrize(
-    "shape", [(40, 131), (1500, 4)], ids=["two blocks", "too many bins to pack"]
+    "shape",
+    [(40, 131), (600, 4), (1500, 4)],
+    ids=["two blocks", "several passes over the words", "too many bins to pack"],
 )
 def test_wide_and_long_tables(shape):
     values = np.random.default_rng(0).normal(size=shape).cumsum(axis=1)

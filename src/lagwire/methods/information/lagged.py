@@ -15,6 +15,7 @@ from lagwire.methods.information.pair_tables import pair_measures
 from lagwire.methods.information.partition import PER_CELL, Levels, bin_count, levels_of
 from lagwire.methods.information.table_lanes import PairMeasures
 from lagwire.numerics.correlation import gaussian_correlation
+from lagwire.numerics.jit import kernel
 
 Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
 
@@ -25,6 +26,7 @@ INDEPENDENCE_LEVEL = 0.01
 _TILE = 512
 _WORK_PER_CHUNK = 2**19
 _MOST_TARGETS_PER_CHUNK = 128
+_LEAST_SAMPLES_PER_CHUNK = 2**20
 
 
 class Closest(NamedTuple):
@@ -61,7 +63,9 @@ class Lagged(NamedTuple):
 
     @property
     def chunk(self) -> int:
-        return chunk_size(*self.levels.shape)
+        # A task of a few milliseconds would go mostly into binning its sources at each lag.
+        fewest = min(_LEAST_SAMPLES_PER_CHUNK // self.levels.size + 1, _MOST_TARGETS_PER_CHUNK)
+        return max(chunk_size(*self.levels.shape), fewest)
 
     def measures(
         self, sources: Ints, targets: Ints, lag: int, *, rough: bool = False
@@ -103,17 +107,29 @@ class Lagged(NamedTuple):
         )
         rough = len(self.levels) > MOST_VARIABLES_RANKED_IN_FULL
         for tile in tiles(len(sources)):
-            best, best_lag, sign, untested = (whole[:, tile].copy() for whole in found)
+            part = Closest(*(whole[:, tile].copy() for whole in found))
             for lag in range(self.max_lag + 1):
                 measures = self.measures(sources[tile], targets, lag, rough=rough)
-                information = self.normalised(measures)
-                better = np.nonzero(information > best + 1e-12)
-                best[better], best_lag[better] = information[better], lag
-                sign[better] = np.sign(measures.trend[better])
-                np.maximum(untested, measures.information, out=untested)
-            for whole, part in zip(found, (best, best_lag, sign, untested), strict=True):
-                whole[:, tile] = part
+                fields = (self.normalised(measures), measures.information, measures.trend)
+                # Any other layout would be compiled anew.
+                _keep_closest(part, lag, *map(np.ascontiguousarray, fields))
+            for whole, of_tile in zip(found, part, strict=True):
+                whole[:, tile] = of_tile
         return found
+
+
+@kernel
+def _keep_closest(
+    found: Closest, lag: int, information: Floats, untested: Floats, trend: Floats
+) -> None:
+    best, best_lag, sign, most_untested = found
+    for target in range(best.shape[0]):
+        for source in range(best.shape[1]):
+            pair = target, source
+            most_untested[pair] = max(most_untested[pair], untested[pair])
+            if information[pair] > best[pair] + 1e-12:
+                best[pair], best_lag[pair] = information[pair], lag
+                sign[pair] = (trend[pair] > 0) - (trend[pair] < 0)
 
 
 def table_seconds(samples: int) -> float:

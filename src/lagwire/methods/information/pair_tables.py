@@ -22,14 +22,17 @@ from lagwire.methods.information.table_lanes import (
     PairMeasures,
     Tables,
     add_margins,
+    aligned,
+    lane_shape,
     measure,
     new_tables,
 )
-from lagwire.numerics.bits import pack, popcount
+from lagwire.numerics.bits import popcount
 from lagwire.numerics.entropy import count_terms
 from lagwire.numerics.jit import kernel
 
-_LANES = 128
+# A cell is counted four words at a time, which spares most writes to it.
+_SAMPLES_PER_PASS = 4 * 64
 # With more bins, a pass over the samples beats a popcount per cell.
 _MOST_PACKED_BINS = 16
 # In a rough measure, a pair with this share of the samples keeps each variable's own bins.
@@ -49,6 +52,8 @@ class _Plan(NamedTuple):
 
     bins: Ints
     wanted: Ints
+    # Room to count one table, which would not stay in the cache if spread among the lanes.
+    table: Levels
 
 
 def pair_measures(
@@ -61,37 +66,41 @@ def pair_measures(
     """
     samples = sources.shape[1]
     bins = bin_count(samples, PER_CELL)
-    lanes = min(_LANES, max(1, len(sources))) if bins <= _MOST_PACKED_BINS else 1
-    source_side = _side(sources, bins, rows, lanes)
+    blocks, lanes = lane_shape(len(sources))
     fields = len(PairMeasures._fields)
-    measures = np.empty((len(targets), len(source_side.bits), fields, lanes))
+    measures = aligned(fields, len(targets) * blocks, lanes)
+    # One more bin: gaps are counted there, and fewer samples may get more bins.
+    wide = bins + 1
     _measure_pairs(
-        source_side,
-        _side(targets, bins, rows, 1),
+        _side(sources, bins, rows, blocks, lanes),
+        _side(targets, bins, rows, len(targets), 1),
         samples * (_ROUGHLY_COMPLETE if rough else 1.0),
-        # One more bin: gaps are counted there, and fewer samples may get more bins.
-        new_tables(bins + 1, lanes),
-        _Plan(*np.zeros((2, lanes), dtype=np.int64)),
+        new_tables(wide, lanes),
+        _Plan(*np.zeros((2, lanes), dtype=np.int64), np.zeros((wide, wide), dtype=np.uint32)),
         workspace(2, samples, rows),
         count_terms(samples, q),
         float(q),
         measures,
     )
-    by_field = np.moveaxis(measures, 2, 0).reshape(
-        fields, len(targets), len(source_side.bits) * lanes
-    )
-    return PairMeasures(*by_field[:, :, : len(sources)])
+    by_target = measures.reshape(fields, len(targets), blocks * lanes)
+    return PairMeasures(*by_target[:, :, : len(sources)])
 
 
-def _side(levels: Levels, bins: int, rows: int, lanes: int) -> _Side:
-    codes = own_bins(levels, bins, rows)
-    words = -(-levels.shape[1] // 64) if bins <= _MOST_PACKED_BINS else 0
-    blocks = -(-len(levels) // lanes)
-    bits = np.zeros((blocks * lanes, bins, words), dtype=np.uint64)
-    for code in range(bins if words else 0):
-        bits[: len(levels), code] = pack(codes == code)
-    by_lane = bits.reshape(blocks, lanes, bins, words).transpose(0, 2, 3, 1)
-    return _Side(levels, codes, np.ascontiguousarray(by_lane))
+def _side(levels: Levels, bins: int, rows: int, blocks: int, lanes: int) -> _Side:
+    words = 4 * -(-levels.shape[1] // _SAMPLES_PER_PASS) if bins <= _MOST_PACKED_BINS else 0
+    codes, bits = own_bins(levels, bins, rows), aligned(blocks, bins + 1, words, lanes, dtype="u8")
+    if words:
+        _pack(codes, bits)
+    return _Side(levels, codes, bits)
+
+
+@kernel
+def _pack(codes: Levels, bits: Words) -> None:
+    for variable in range(len(codes)):
+        block, lane = divmod(variable, bits.shape[3])
+        for sample in range(codes.shape[1]):
+            bit = np.uint64(1) << np.uint64(sample & 63)
+            bits[block, codes[variable, sample], sample >> 6, lane] |= bit
 
 
 @kernel
@@ -108,11 +117,17 @@ def _measure_pairs(
 ) -> None:
     lanes, usual = len(tables.samples), len(tables.cells) - 1
     least_filled = least_filled_share(len(space.tally))
-    for block in range(len(sources.bits)):
+    blocks = len(sources.bits)
+    for block in range(blocks):
         levels = sources.levels[block * lanes : (block + 1) * lanes]
         for target in range(len(targets.levels)):
-            found = measures[target, block]
-            _count(sources, block, targets, target, tables.cells)
+            place = target * blocks + block
+            if sources.bits.size:
+                _count_bits(sources.bits, block, targets.bits, target, tables.cells)
+            else:
+                for lane in range(len(levels)):
+                    codes = sources.codes[block * lanes + lane]
+                    _count_codes(targets.codes[target], codes, plan.table, tables.cells, lane)
             add_margins(tables, usual)
             stale = _plan_for_gaps(plan, len(levels), tables.samples, usual, enough)
             while True:
@@ -121,37 +136,52 @@ def _measure_pairs(
                     load(space, 0, targets.levels, target)
                     widest = _recount(levels, plan, space, tables.cells)
                     add_margins(tables, widest)
-                measure(tables, widest, terms, q, found)
-                stale = _coarsen(plan, len(levels), tables.samples, found, least_filled)
+                measure(tables, widest, terms, q, measures, place)
+                filled = measures[_FILLED_SHARE, place]
+                stale = _coarsen(plan, len(levels), tables.samples, filled, least_filled)
                 if not stale:
                     break
 
 
 @kernel
-def _count(sources: _Side, block: int, targets: _Side, target: int, cells: Levels) -> None:
-    """Fill the tables from each variable's own bins."""
-    bits, target_bits = sources.bits, targets.bits
-    _, bins, words, lanes = bits.shape
-    flat = cells.reshape(-1)
-    for place in range(len(flat)):
-        flat[place] = 0
-    if not words:
-        wide, codes, target_codes = np.uint32(bins + 1), sources.codes, targets.codes
-        for sample in range(codes.shape[1]):
-            flat[target_codes[target, sample] * wide + codes[block, sample]] += 1
-        return
-    for row in range(bins):
-        for column in range(bins):
-            for word in range(words):
-                in_row = target_bits[target, row, word, 0]
+def _count_bits(sources: Words, block: int, targets: Words, target: int, cells: Levels) -> None:
+    """Fill all lanes from each variable's own bins."""
+    _, wide, words, lanes = sources.shape
+    for column in range(wide - 1):
+        for step in range(words // 4):
+            word = 4 * step
+            for row in range(wide - 1):
+                a, b = targets[target, row, word, 0], targets[target, row, word + 1, 0]
+                c, d = targets[target, row, word + 2, 0], targets[target, row, word + 3, 0]
                 for lane in range(lanes):
-                    cells[row, column, lane] += popcount(in_row & bits[block, column, word, lane])
+                    cells[row, column, lane] = (
+                        (cells[row, column, lane] if step else 0)
+                        + popcount(a & sources[block, column, word, lane])
+                        + popcount(b & sources[block, column, word + 1, lane])
+                        + popcount(c & sources[block, column, word + 2, lane])
+                        + popcount(d & sources[block, column, word + 3, lane])
+                    )
+    # An earlier pair may have used the last bin.
+    for code in range(wide):
+        for lane in range(lanes):
+            cells[wide - 1, code, lane] = cells[code, wide - 1, lane] = 0
+
+
+@kernel
+def _count_codes(rows: Levels, columns: Levels, table: Levels, cells: Levels, lane: int) -> None:
+    """Fill one lane from the samples' bins. `table` starts and ends empty."""
+    for sample in range(len(rows)):
+        table[rows[sample], columns[sample]] += 1
+    for row in range(len(table)):
+        for column in range(len(table)):
+            cells[row, column, lane] = table[row, column]
+            table[row, column] = 0
 
 
 @kernel
 def _plan_for_gaps(plan: _Plan, used: int, samples: Levels, usual: int, enough: float) -> bool:
     """Ask for bins of its own for each pair that lacks too many samples. Say if there is one."""
-    bins, wanted = plan
+    bins, wanted, _ = plan
     stale = False
     for lane in range(used):
         bins[lane] = wanted[lane] = usual
@@ -162,12 +192,12 @@ def _plan_for_gaps(plan: _Plan, used: int, samples: Levels, usual: int, enough: 
 
 
 @kernel
-def _coarsen(plan: _Plan, used: int, samples: Levels, found: Floats, least_filled: float) -> bool:
+def _coarsen(plan: _Plan, used: int, samples: Levels, filled: Floats, least_filled: float) -> bool:
     """Ask for fewer bins for each table that is too sparse. Say if there is one."""
-    bins, wanted = plan
+    bins, wanted, _ = plan
     stale = False
     for lane in range(used):
-        if found[_FILLED_SHARE, lane] < least_filled and bins[lane] > 2:
+        if filled[lane] < least_filled and bins[lane] > 2:
             wanted[lane] = fewer_bins(int(np.int64(samples[lane])), bins[lane])
             stale = True
     return stale
@@ -176,7 +206,7 @@ def _coarsen(plan: _Plan, used: int, samples: Levels, found: Floats, least_fille
 @kernel
 def _recount(sources: Levels, plan: _Plan, space: Workspace, cells: Levels) -> int:
     """Bin and count afresh the pairs that the plan asks for. Return the most bins in any lane."""
-    (bins, wanted), codes = plan, space.codes
+    (bins, wanted, table), codes = plan, space.codes
     widest = 0
     for lane in range(len(sources)):
         widest = max(widest, wanted[lane])
@@ -186,9 +216,5 @@ def _recount(sources: Levels, plan: _Plan, space: Workspace, cells: Levels) -> i
         load(space, 1, sources, lane)
         count = keep_complete(space)
         cut(space, count, bins[lane])
-        for row in range(len(cells)):
-            for column in range(len(cells)):
-                cells[row, column, lane] = 0
-        for place in range(count):
-            cells[codes[0, place], codes[1, place], lane] += 1
+        _count_codes(codes[0, :count], codes[1, :count], table, cells, lane)
     return widest

@@ -1,13 +1,20 @@
 """Two-way tables of counts that lie side by side, one to a lane, so that their sums vectorise."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from lagwire.arrays import Floats
 from lagwire.methods.information.partition import FILLED, Levels
 from lagwire.numerics.entropy import entropy, information, tsallis_information
 from lagwire.numerics.jit import kernel
+
+_MOST_LANES = 128
+_CACHE_LINE = 64
+# The counts in a cache line, and in the widest vector.
+_LANE_STEP = 16
 
 
 class PairMeasures(NamedTuple):
@@ -33,21 +40,49 @@ class Tables(NamedTuple):
     samples: Levels
     # Scratch space.
     weights: Floats
-    margin_sums: Floats
-    cell_sums: Floats
+    # Of the rows, the columns and the cells.
+    term_sums: Floats
+    occupied: Levels
+    positions: Floats
+    # Of the cells.
+    filled: Levels
+    squares: Floats
+    tsallis: Floats
+    # The term of all the samples.
+    whole: Floats
 
 
-_TERMS, _OCCUPIED, _POSITIONS, _FILLED, _SQUARES, _TSALLIS = range(6)
+_ROWS, _COLUMNS, _CELLS = range(3)
+
+
+def lane_shape(count: int) -> tuple[int, int]:
+    """The blocks, and the lanes in each, that hold so many variables in whole vectors."""
+    blocks = -(-count // _MOST_LANES)
+    return blocks, _LANE_STEP * max(1, -(-count // (max(1, blocks) * _LANE_STEP)))
+
+
+def aligned(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector of lanes straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + _CACHE_LINE, dtype=np.uint8)
+    return np.ndarray(shape, dtype, room, -room.ctypes.data % _CACHE_LINE)
 
 
 def new_tables(bins: int, lanes: int) -> Tables:
+    counts = aligned(bins**2 + 2 * bins + 5, lanes, dtype=np.uint32)
+    sums = aligned(2 * bins + 9, lanes)
     return Tables(
-        cells=np.zeros((bins, bins, lanes), dtype=np.uint32),
-        margins=np.zeros((2, bins, lanes), dtype=np.uint32),
-        samples=np.zeros(lanes, dtype=np.uint32),
-        weights=np.zeros((2, bins, lanes)),
-        margin_sums=np.zeros((2, _POSITIONS + 1, lanes)),
-        cell_sums=np.zeros((_TSALLIS + 1, lanes)),
+        cells=counts[5 + 2 * bins :].reshape(bins, bins, lanes),
+        margins=counts[5 : 5 + 2 * bins].reshape(2, bins, lanes),
+        samples=counts[0],
+        weights=sums[9:].reshape(2, bins, lanes),
+        term_sums=sums[:3],
+        occupied=counts[1:4],
+        positions=sums[3:6],
+        filled=counts[4],
+        squares=sums[6],
+        tsallis=sums[7],
+        whole=sums[8],
     )
 
 
@@ -58,92 +93,110 @@ def add_margins(tables: Tables, bins: int) -> None:
     lanes = len(samples)
     for row in range(bins):
         for lane in range(lanes):
-            margins[0, row, lane] = margins[1, row, lane] = samples[lane] = 0
+            margins[_ROWS, row, lane] = margins[_COLUMNS, row, lane] = samples[lane] = 0
     for row in range(bins):
         for column in range(bins):
             for lane in range(lanes):
                 count = cells[row, column, lane]
-                margins[0, row, lane] += count
-                margins[1, column, lane] += count
+                margins[_ROWS, row, lane] += count
+                margins[_COLUMNS, column, lane] += count
         for lane in range(lanes):
-            samples[lane] += margins[0, row, lane]
+            samples[lane] += margins[_ROWS, row, lane]
 
 
 @kernel
-def measure(tables: Tables, bins: int, terms: Floats, q: float, measures: Floats) -> None:
-    """Write a row of `measures` per field of `PairMeasures`. The margins must be up to date."""
-    _sum_margins(tables, bins, terms)
-    _sum_cells(tables, bins, terms)
+def measure(
+    tables: Tables, bins: int, terms: Floats, q: float, measures: Floats, place: int
+) -> None:
+    """Write `measures[field, place]` for each field of `PairMeasures`. Needs the margins."""
+    _sum(tables, bins, terms)
     if q != 1:
         _sum_tsallis(tables, bins, terms)
-    totals, edges, sums = tables.samples, tables.margin_sums, tables.cell_sums
-    for lane in range(len(totals)):
-        samples = totals[lane]
-        whole, cells = terms[samples], sums[_TERMS, lane]
-        rows, columns = edges[0, _TERMS, lane], edges[1, _TERMS, lane]
-        if q == 1:
-            measures[0, lane] = information(cells, rows, columns, whole, samples)
-        else:
-            measures[0, lane] = tsallis_information(sums[_TSALLIS, lane], whole, samples, q)
-        measures[1, lane] = entropy(columns, whole, samples, q)
-        measures[2, lane] = entropy(rows, whole, samples, q)
-        measures[3, lane] = entropy(cells, whole, samples, q)
-        measures[4, lane] = samples * (sums[_SQUARES, lane] - 1)
-        freedom = (edges[0, _OCCUPIED, lane] - 1) * (edges[1, _OCCUPIED, lane] - 1)
-        measures[5, lane] = freedom if samples else 0.0
-        by_chance = edges[0, _POSITIONS, lane] * edges[1, _POSITIONS, lane]
-        measures[6, lane] = samples * sums[_POSITIONS, lane] - by_chance
-        measures[7, lane] = sums[_FILLED, lane] / max(1.0, sums[_OCCUPIED, lane])
+    samples, whole, sums = tables.samples, tables.whole, tables.term_sums
+    occupied, positions, lanes = tables.occupied, tables.positions, len(tables.samples)
+    # Loops that touch few arrays vectorise, where one loop for all fields would not.
+    for lane in range(lanes):
+        whole[lane] = terms[samples[lane]]
+    if q == 1:
+        for lane in range(lanes):
+            cells, rows, columns = sums[_CELLS, lane], sums[_ROWS, lane], sums[_COLUMNS, lane]
+            measures[0, place, lane] = information(cells, rows, columns, whole[lane], samples[lane])
+    else:
+        for lane in range(lanes):
+            weighted = tables.tsallis[lane]
+            measures[0, place, lane] = tsallis_information(weighted, whole[lane], samples[lane], q)
+    for field, part in ((1, _COLUMNS), (2, _ROWS), (3, _CELLS)):
+        for lane in range(lanes):
+            measures[field, place, lane] = entropy(sums[part, lane], whole[lane], samples[lane], q)
+    for lane in range(lanes):
+        measures[4, place, lane] = samples[lane] * (tables.squares[lane] - 1)
+    for lane in range(lanes):
+        freedom = (occupied[_ROWS, lane] - 1.0) * (occupied[_COLUMNS, lane] - 1.0)
+        measures[5, place, lane] = freedom if samples[lane] else 0.0
+    for lane in range(lanes):
+        by_chance = positions[_ROWS, lane] * positions[_COLUMNS, lane]
+        measures[6, place, lane] = samples[lane] * positions[_CELLS, lane] - by_chance
+    for lane in range(lanes):
+        measures[7, place, lane] = tables.filled[lane] / max(1.0, occupied[_CELLS, lane])
 
 
 @kernel
-def _sum_margins(tables: Tables, bins: int, terms: Floats) -> None:
-    margins, weights, sums = tables.margins, tables.weights, tables.margin_sums
-    lanes = margins.shape[2]
+def _sum(tables: Tables, bins: int, terms: Floats) -> None:
+    cells, margins, _, weights, term_sums, occupied, positions, filled, squares, _, _ = tables
+    lanes = len(squares)
+    for part in range(len(term_sums)):
+        for lane in range(lanes):
+            term_sums[part, lane] = positions[part, lane] = squares[lane] = 0
+            occupied[part, lane] = filled[lane] = 0
     for side in range(2):
-        for kind in range(sums.shape[1]):
-            for lane in range(lanes):
-                sums[side, kind, lane] = 0
         for code in range(bins):
             for lane in range(lanes):
-                count = float(margins[side, code, lane])
+                count = margins[side, code, lane]
                 weights[side, code, lane] = 1 / max(1.0, count)
-                sums[side, _OCCUPIED, lane] += count > 0
-                sums[side, _POSITIONS, lane] += count * code
-            # A look-up would keep the loop above from vectorising.
-            for lane in range(lanes):
-                sums[side, _TERMS, lane] += terms[margins[side, code, lane]]
-
-
-@kernel
-def _sum_cells(tables: Tables, bins: int, terms: Floats) -> None:
-    cells, weights, sums = tables.cells, tables.weights, tables.cell_sums
-    lanes = cells.shape[2]
-    for kind in range(len(sums)):
-        for lane in range(lanes):
-            sums[kind, lane] = 0
+                positions[side, lane] += count * float(code)
+                occupied[side, lane] += count > 0
+        add_terms(margins, side, bins, terms, term_sums, side)
     for row in range(bins):
         for column in range(bins):
             for lane in range(lanes):
-                count = float(cells[row, column, lane])
-                sums[_SQUARES, lane] += count**2 * weights[0, row, lane] * weights[1, column, lane]
+                size = float(cells[row, column, lane])
+                squares[lane] += size**2 * weights[0, row, lane] * weights[1, column, lane]
+                positions[_CELLS, lane] += size * (row * column)
             for lane in range(lanes):
-                count = float(cells[row, column, lane])
-                sums[_POSITIONS, lane] += count * (row * column)
-                sums[_OCCUPIED, lane] += count > 0
-                sums[_FILLED, lane] += count >= FILLED
-            for lane in range(lanes):
-                sums[_TERMS, lane] += terms[cells[row, column, lane]]
+                count = cells[row, column, lane]
+                occupied[_CELLS, lane] += count > 0
+                filled[lane] += count >= FILLED
+        add_terms(cells, row, bins, terms, term_sums, _CELLS)
+
+
+@kernel
+def add_terms(counts: Levels, row: int, bins: int, terms: Floats, sums: Floats, part: int) -> None:
+    """Add the terms of `counts[row, :bins]` to `sums[part]`."""
+    # Look-ups gain nothing from vectors. Four lanes at a time keep their sums in registers.
+    for four in range(counts.shape[2] // 4):
+        lane = 4 * four
+        a = b = c = d = 0.0
+        for column in range(bins):
+            a += terms[counts[row, column, lane]]
+            b += terms[counts[row, column, lane + 1]]
+            c += terms[counts[row, column, lane + 2]]
+            d += terms[counts[row, column, lane + 3]]
+        sums[part, lane] += a
+        sums[part, lane + 1] += b
+        sums[part, lane + 2] += c
+        sums[part, lane + 3] += d
 
 
 @kernel
 def _sum_tsallis(tables: Tables, bins: int, terms: Floats) -> None:
-    cells, margins, sums = tables.cells, tables.margins, tables.cell_sums
+    cells, margins, sums = tables.cells, tables.margins, tables.tsallis
+    for lane in range(len(sums)):
+        sums[lane] = 0
     for row in range(bins):
         for column in range(bins):
-            for lane in range(cells.shape[2]):
+            for lane in range(len(sums)):
                 count = cells[row, column, lane]
                 if count > 0:
-                    in_row, in_column = margins[0, row, lane], margins[1, column, lane]
+                    in_row, in_column = margins[_ROWS, row, lane], margins[_COLUMNS, column, lane]
                     weight = in_row / terms[in_row] * in_column / terms[in_column]
-                    sums[_TSALLIS, lane] += terms[count] * weight
+                    sums[lane] += terms[count] * weight
