@@ -26,3 +26,13 @@ def test_drops_equal_the_plain_ones(values, known, q):
 @pytest.mark.parametrize("known", [[0, 7], [0, 3, 7]])
 def test_sparse_conditioning_pairs_get_fewer_bins(known):
     check(np.random.default_rng(0).normal(size=(125, 8)).cumsum(axis=1), known, rows=10**6)
+
+
+@pytest.mark.parametrize("known", [[0], [0, 1], [0, 1, 2]])
+def test_sources_in_two_blocks(known):
+    values = np.random.default_rng(0).normal(size=(50, 131)).round(1)
+    values[::9, -2] = np.nan
+    levels, conditioner = levels_of(values), Conditioner(len(known) - 1, 50, 50)
+    one_by_one = [conditioner.partition(levels[[source, *known]])[2] for source in range(131)]
+    found = conditioner.drops(conditioner.prepare(levels), levels[known])
+    assert found == pytest.approx(one_by_one, abs=1e-12)
