@@ -42,7 +42,8 @@ def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
     targets = job.targets if rounds and len(search.sources) else job.targets[:0]
     parts = job.map(_pick, search, over=targets, chunk=lagged.chunk, label="entropy reduction")
     kinds = {**_PICK, **_PICK_MEASURES}
-    picks = pd.DataFrame([row for part in parts for row in part], columns=list(kinds)).astype(kinds)
+    table = np.concatenate([np.empty((0, len(kinds))), *parts])
+    picks = pd.DataFrame({name: table[:, n].astype(kinds[name]) for n, name in enumerate(kinds)})
     # A pair that picks each other is one discovery.
     ends = np.sort(picks[["target", "partner"]].to_numpy())
     by_pair = picks["p_value"].groupby([ends[:, 0], ends[:, 1]])
@@ -59,7 +60,7 @@ def _false_discovery(p_values: Floats, tests: int) -> Floats:
     return adjusted
 
 
-def _pick(search: _Search, targets: Ints) -> list[tuple[float, ...]]:
+def _pick(search: _Search, targets: Ints) -> Floats:
     lagged, values, sources, rounds = search
     levels, rows, series = lagged.levels, lagged.rows, lagged.timeline.series_of_row
     entropies = lagged.measures(targets, targets, 0).target_entropy.diagonal()
@@ -81,15 +82,18 @@ def _pick(search: _Search, targets: Ints) -> list[tuple[float, ...]]:
                 break
             variables = levels[[sources[best], *known]]
             chance = p_value(conditioner, variables, series) * free.sum()
-            if chance < 1:
-                # The choice was made on the levels, so this test need not allow for it.
-                chance = max(chance, p_of_changes(values[:, [sources[best], target]], series))
             variables[0] = variables[0, shuffled]
             bias = conditioner.partition(variables)[2] / entropy if number > 1 else 0.0
             picks.append((target, number, sources[best], drops[best] / entropy, bias, chance))
             known.append(sources[best])
             free[best] = False
-    return picks
+    table = np.array(picks, dtype=np.float64).reshape(-1, len(_PICK) + len(_PICK_MEASURES))
+    # The choice was made on the levels, so the test of changes need not allow for it.
+    promising = table[:, -1] < 1
+    if promising.any():
+        pairs = table[promising][:, [2, 0]].astype(np.int64)
+        table[promising, -1] = p_of_changes(values, pairs, series, table[promising, -1])
+    return table
 
 
 def transfer_entropies(
