@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lagwire.arrays import Flags, Floats
+from lagwire.arrays import Flags, Floats, Ints
 from lagwire.methods.information.partition import (
     FILLED,
     MISSING,
@@ -91,7 +91,16 @@ class Conditioner:
         drops = np.full(len(sources.levels), np.nan)
         if known.max(initial=0) != MISSING and sources.complete.any():
             _usual_drops(sources, space, self._groups, terms, q, drops)
-        _other_drops(sources.levels, space, self.strata, self._per_cell, terms, q, drops)
+        rows = np.arange(len(drops)).reshape(-1, 1)
+        _other_drops(sources.levels, rows, space, self.strata, self._per_cell, terms, q, drops)
+        return drops
+
+    def drops_of(self, levels: Levels, rows: Ints) -> Floats:
+        """A drop for each of `rows`, which picks a source, a target and the given variables."""
+        drops = np.full(len(rows), np.nan)
+        _other_drops(
+            levels, rows, self.space, self.strata, self._per_cell, self._terms, self._q, drops
+        )
         return drops
 
     def partition(self, variables: Levels) -> tuple[int, int, float]:
@@ -156,7 +165,7 @@ def _usual_drops(
                     in_stratum[place] += in_group[place]
                     in_group[place] = 0
                 start = end
-            add_terms(counts, _STRATUM, bins, terms, sums, 0)
+            add_terms(counts[_STRATUM:], bins, terms, with_source)
             for code in range(bins):
                 for lane in range(lanes):
                     deciding = counts[_STRATUM, code, lane] if given == 1 else size
@@ -172,7 +181,8 @@ def _usual_drops(
 
 @kernel
 def _other_drops(
-    sources: Levels,
+    levels: Levels,
+    rows: Ints,
     space: Workspace,
     strata: Strata,
     per_cell: int,
@@ -180,11 +190,12 @@ def _other_drops(
     q: float,
     drops: Floats,
 ) -> None:
-    """Bin afresh for each drop that is still unknown."""
-    for source in range(len(sources)):
-        if np.isnan(drops[source]):
-            load(space, SOURCE, sources, source)
-            _, _, drops[source] = _fit(space, strata, per_cell, terms, q)
+    """Bin afresh for each drop that is still unknown, after loading its `rows` of `levels`."""
+    for number in range(len(drops)):
+        if np.isnan(drops[number]):
+            for variable in range(rows.shape[1]):
+                load(space, variable, levels, rows[number, variable])
+            _, _, drops[number] = _fit(space, strata, per_cell, terms, q)
 
 
 @kernel

@@ -23,7 +23,7 @@ Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
 FEWEST_SAMPLES = 8
 INDEPENDENCE_LEVEL = 0.01
 # So many sources at a time keep the measures in the processor's cache.
-_TILE = 512
+_TILE = 256
 _WORK_PER_CHUNK = 2**19
 _MOST_TARGETS_PER_CHUNK = 128
 _LEAST_SAMPLES_PER_CHUNK = 2**20
@@ -98,24 +98,23 @@ class Lagged(NamedTuple):
 
     def closest(self, sources: Ints, targets: Ints) -> Closest:
         """Find each pair's most informative lag; of equal ones, the shortest."""
-        shape = (len(targets), len(sources))
-        found = Closest(
-            information=np.full(shape, -1.0),
-            lag=np.zeros(shape, dtype=np.int64),
-            sign=np.zeros(shape, dtype=np.int64),
-            untested=np.zeros(shape),
-        )
         rough = len(self.levels) > MOST_VARIABLES_RANKED_IN_FULL
-        for tile in tiles(len(sources)):
-            part = Closest(*(whole[:, tile].copy() for whole in found))
+        parts = []
+        for tile in tiles(max(1, len(sources))):
+            shape = (len(targets), len(sources[tile]))
+            found = Closest(
+                information=np.full(shape, -1.0),
+                lag=np.zeros(shape, dtype=np.int64),
+                sign=np.zeros(shape, dtype=np.int64),
+                untested=np.zeros(shape),
+            )
             for lag in range(self.max_lag + 1):
                 measures = self.measures(sources[tile], targets, lag, rough=rough)
                 fields = (self.normalised(measures), measures.information, measures.trend)
                 # Any other layout would be compiled anew.
-                _keep_closest(part, lag, *map(np.ascontiguousarray, fields))
-            for whole, of_tile in zip(found, part, strict=True):
-                whole[:, tile] = of_tile
-        return found
+                _keep_closest(found, lag, *map(np.ascontiguousarray, fields))
+            parts.append(found)
+        return Closest(*map(np.hstack, zip(*parts, strict=True)))
 
 
 @kernel
@@ -155,7 +154,7 @@ def ratio(part: Floats, whole: Floats) -> Floats:
 def exceeds_chance(statistic: Floats, freedom: Floats, rows: int, level: float) -> Flags:
     """Whether chi-square statistics, from data of so many rows, are significant at this level."""
     critical = _critical_values(bin_count(rows, PER_CELL), level)
-    return statistic > critical[freedom.astype(np.int64)]
+    return statistic > critical.take(freedom.astype(np.intp))
 
 
 @lru_cache(maxsize=8)

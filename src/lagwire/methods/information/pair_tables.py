@@ -6,17 +6,14 @@ import numpy as np
 
 from lagwire.arrays import Floats, Ints, Words
 from lagwire.methods.information.partition import (
+    MISSING,
     PER_CELL,
     Levels,
-    Workspace,
     bin_count,
-    cut,
+    bin_levels,
     fewer_bins,
-    keep_complete,
     least_filled_share,
-    load,
     own_bins,
-    workspace,
 )
 from lagwire.methods.information.table_lanes import (
     PairMeasures,
@@ -52,7 +49,15 @@ class _Plan(NamedTuple):
 
     bins: Ints
     wanted: Ints
-    # Room to count one table, which would not stay in the cache if spread among the lanes.
+
+
+class _Room(NamedTuple):
+    """Room to bin and count one pair. The last place of each axis takes the gaps."""
+
+    # A row for the target and one for the source: a place per level, and the samples' bins.
+    tallies: Levels
+    codes: Levels
+    # Spread among the lanes, a large table would not stay in the cache.
     table: Levels
 
 
@@ -68,16 +73,17 @@ def pair_measures(
     bins = bin_count(samples, PER_CELL)
     blocks, lanes = lane_shape(len(sources))
     fields = len(PairMeasures._fields)
-    measures = aligned(fields, len(targets) * blocks, lanes)
+    measures = np.empty((fields, len(targets) * blocks, lanes))
     # One more bin: gaps are counted there, and fewer samples may get more bins.
     wide = bins + 1
+    shapes = ((2, rows + 1), (2, samples), (wide + 1, wide + 1))
     _measure_pairs(
         _side(sources, bins, rows, blocks, lanes),
         _side(targets, bins, rows, len(targets), 1),
         samples * (_ROUGHLY_COMPLETE if rough else 1.0),
         new_tables(wide, lanes),
-        _Plan(*np.zeros((2, lanes), dtype=np.int64), np.zeros((wide, wide), dtype=np.uint32)),
-        workspace(2, samples, rows),
+        _Plan(*np.zeros((2, lanes), dtype=np.int64)),
+        _Room(*(np.zeros(shape, dtype=np.uint32) for shape in shapes)),
         count_terms(samples, q),
         float(q),
         measures,
@@ -110,13 +116,13 @@ def _measure_pairs(
     enough: float,
     tables: Tables,
     plan: _Plan,
-    space: Workspace,
+    room: _Room,
     terms: Floats,
     q: float,
     measures: Floats,
 ) -> None:
     lanes, usual = len(tables.samples), len(tables.cells) - 1
-    least_filled = least_filled_share(len(space.tally))
+    least_filled = least_filled_share(room.tallies.shape[1] - 1)
     blocks = len(sources.bits)
     for block in range(blocks):
         levels = sources.levels[block * lanes : (block + 1) * lanes]
@@ -127,14 +133,13 @@ def _measure_pairs(
             else:
                 for lane in range(len(levels)):
                     codes = sources.codes[block * lanes + lane]
-                    _count_codes(targets.codes[target], codes, plan.table, tables.cells, lane)
+                    _count_codes(targets.codes[target], codes, room.table, tables.cells, lane)
             add_margins(tables, usual)
             stale = _plan_for_gaps(plan, len(levels), tables.samples, usual, enough)
             while True:
                 widest = usual
                 if stale:
-                    load(space, 0, targets.levels, target)
-                    widest = _recount(levels, plan, space, tables.cells)
+                    widest = _recount(levels, targets.levels[target], plan, room, tables.cells)
                     add_margins(tables, widest)
                 measure(tables, widest, terms, q, measures, place)
                 filled = measures[_FILLED_SHARE, place]
@@ -169,32 +174,35 @@ def _count_bits(sources: Words, block: int, targets: Words, target: int, cells: 
 
 @kernel
 def _count_codes(rows: Levels, columns: Levels, table: Levels, cells: Levels, lane: int) -> None:
-    """Fill one lane from the samples' bins. `table` starts and ends empty."""
-    for sample in range(len(rows)):
-        table[rows[sample], columns[sample]] += 1
+    """Fill one lane from the samples' bins."""
     for row in range(len(table)):
         for column in range(len(table)):
-            cells[row, column, lane] = table[row, column]
             table[row, column] = 0
+    for sample in range(len(rows)):
+        table[rows[sample], columns[sample]] += 1
+    for row in range(len(cells)):
+        for column in range(len(cells)):
+            cells[row, column, lane] = table[row, column]
 
 
 @kernel
 def _plan_for_gaps(plan: _Plan, used: int, samples: Levels, usual: int, enough: float) -> bool:
     """Ask for bins of its own for each pair that lacks too many samples. Say if there is one."""
-    bins, wanted, _ = plan
-    stale = False
+    bins, wanted = plan
+    stale = 0
     for lane in range(used):
         bins[lane] = wanted[lane] = usual
+        stale += samples[lane] < enough
+    for lane in range(used if stale else 0):
         if samples[lane] < enough:
             bins[lane], wanted[lane] = 0, bin_count(int(np.int64(samples[lane])), PER_CELL)
-            stale = True
-    return stale
+    return stale > 0
 
 
 @kernel
 def _coarsen(plan: _Plan, used: int, samples: Levels, filled: Floats, least_filled: float) -> bool:
     """Ask for fewer bins for each table that is too sparse. Say if there is one."""
-    bins, wanted, _ = plan
+    bins, wanted = plan
     stale = False
     for lane in range(used):
         if filled[lane] < least_filled and bins[lane] > 2:
@@ -204,17 +212,32 @@ def _coarsen(plan: _Plan, used: int, samples: Levels, filled: Floats, least_fill
 
 
 @kernel
-def _recount(sources: Levels, plan: _Plan, space: Workspace, cells: Levels) -> int:
+def _recount(sources: Levels, target: Levels, plan: _Plan, room: _Room, cells: Levels) -> int:
     """Bin and count afresh the pairs that the plan asks for. Return the most bins in any lane."""
-    (bins, wanted, table), codes = plan, space.codes
+    (bins, wanted), (tallies, codes, table) = plan, room
+    of_target, of_source, gap = tallies[0], tallies[1], np.uint32(tallies.shape[1] - 1)
+    rows, columns = codes[0], codes[1]
     widest = 0
     for lane in range(len(sources)):
         widest = max(widest, wanted[lane])
         if bins[lane] == wanted[lane]:
             continue
         bins[lane] = wanted[lane]
-        load(space, 1, sources, lane)
-        count = keep_complete(space)
-        cut(space, count, bins[lane])
-        _count_codes(codes[0, :count], codes[1, :count], table, cells, lane)
+        count = 0
+        for sample in range(len(target)):
+            complete = max(target[sample], sources[lane, sample]) != MISSING
+            rows[sample] = target[sample] if complete else gap
+            columns[sample] = sources[lane, sample] if complete else gap
+            count += complete
+        for level in range(len(of_target)):
+            of_target[level] = of_source[level] = 0
+        for sample in range(len(target)):
+            of_target[rows[sample]] += 1
+            of_source[columns[sample]] += 1
+        bin_levels(of_target, count, bins[lane])
+        bin_levels(of_source, count, bins[lane])
+        of_target[gap] = of_source[gap] = len(cells)
+        for sample in range(len(target)):
+            rows[sample], columns[sample] = of_target[rows[sample]], of_source[columns[sample]]
+        _count_codes(rows, columns, table, cells, lane)
     return widest

@@ -20,13 +20,20 @@ MISSING = np.iinfo(np.uint32).max
 PER_CELL = 5
 # A cell with this many samples is well filled.
 FILLED = 5
+_VALUES_PER_SORT = 2**16
 
 
 def levels_of(values: Floats) -> Levels:
     """Number each column's distinct values from the largest down, and give it a row."""
     levels = np.empty(values.shape[::-1], dtype=np.uint32)
-    for row, column in zip(levels, values.T, strict=True):
-        row[:] = np.unique_inverse(-column).inverse_indices
+    # A few columns at a time, since their order takes twice the room of their levels.
+    step = max(1, _VALUES_PER_SORT // max(1, len(values)))
+    for start in range(0, len(levels), step):
+        rows = np.negative(values.T[start : start + step], order="C")
+        order = rows.argsort(axis=1) + len(values) * np.arange(len(rows))[:, None]
+        ranked, rises = rows.take(order), np.zeros(rows.shape, dtype=np.bool_)
+        rises[:, 1:] = ranked[:, 1:] != ranked[:, :-1]
+        levels[start : start + step].put(order, rises.cumsum(axis=1, dtype=np.uint32))
     levels[np.isnan(values.T)] = MISSING
     return levels
 
@@ -94,39 +101,49 @@ def keep_complete(space: Workspace) -> int:
 
 
 @kernel
+def bin_levels(tally: Levels, count: int, bins: int) -> None:
+    """Replace each level's samples by its bin. Equal values share their mean rank, hence a bin."""
+    per_half_rank, before = 0.5 / max(1, count // bins), 0
+    for level in range(len(tally)):
+        equal = int(np.int64(tally[level]))
+        # Twice the level's mean rank, less one.
+        tally[level] = 2 * before + equal
+        before += equal
+    for level in range(len(tally)):
+        tally[level] = min(int((tally[level] + 0.5) * per_half_rank), bins - 1)
+
+
+@kernel
 def cut(space: Workspace, count: int, bins: int) -> None:
-    """Bin each loaded variable by rank. Equal values share their mean rank, hence a bin."""
+    """Bin each loaded variable over the samples that are kept."""
     levels, codes, kept, tally = space
-    per_half_rank = 0.5 / max(1, count // bins)
     for variable in range(len(levels)):
         for level in range(len(tally)):
             tally[level] = 0
         for place in range(count):
             tally[levels[variable, kept[place]]] += 1
-        before = 0
-        for level in range(len(tally)):
-            equal = int(np.int64(tally[level]))
-            # Twice the level's mean rank, less one.
-            tally[level] = 2 * before + equal
-            before += equal
-        for level in range(len(tally)):
-            tally[level] = min(int((tally[level] + 0.5) * per_half_rank), bins - 1)
+        bin_levels(tally, count, bins)
         for place in range(count):
             codes[variable, place] = tally[levels[variable, kept[place]]]
 
 
 def own_bins(levels: Levels, bins: int, rows: int) -> Levels:
     """Each row's bins over the samples that it has itself. A missing value gets bin `bins`."""
-    codes = np.full(levels.shape, bins, dtype=np.uint32)
-    _cut_each(levels, bins, workspace(1, levels.shape[1], rows), codes)
+    codes = np.empty(levels.shape, dtype=np.uint32)
+    _cut_each(levels, bins, np.empty(rows + 1, dtype=np.uint32), codes)
     return codes
 
 
 @kernel
-def _cut_each(levels: Levels, bins: int, space: Workspace, codes: Levels) -> None:
+def _cut_each(levels: Levels, bins: int, tally: Levels, codes: Levels) -> None:
+    # The place after the last level takes the gaps, which spares a branch.
+    gap, samples = np.uint32(len(tally) - 1), levels.shape[1]
     for row in range(len(levels)):
-        load(space, 0, levels, row)
-        count = keep_complete(space)
-        cut(space, count, bins)
-        for place in range(count):
-            codes[row, space.kept[place]] = space.codes[0, place]
+        for level in range(len(tally)):
+            tally[level] = 0
+        for sample in range(samples):
+            tally[min(levels[row, sample], gap)] += 1
+        bin_levels(tally, samples - int(np.int64(tally[gap])), bins)
+        tally[gap] = bins
+        for sample in range(samples):
+            codes[row, sample] = tally[min(levels[row, sample], gap)]

@@ -11,7 +11,7 @@ from lagwire.methods.information.partition import FILLED, Levels
 from lagwire.numerics.entropy import entropy, information, tsallis_information
 from lagwire.numerics.jit import kernel
 
-_MOST_LANES = 128
+_MOST_LANES = 256
 _CACHE_LINE = 64
 # The counts in a cache line, and in the widest vector.
 _LANE_STEP = 16
@@ -38,6 +38,8 @@ class Tables(NamedTuple):
     cells: Levels
     margins: Levels
     samples: Levels
+    # The margins that the sums below were taken from.
+    summed: Levels
     # Scratch space.
     weights: Floats
     # Of the rows, the columns and the cells.
@@ -69,12 +71,13 @@ def aligned(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
 
 
 def new_tables(bins: int, lanes: int) -> Tables:
-    counts = aligned(bins**2 + 2 * bins + 5, lanes, dtype=np.uint32)
+    counts = aligned(bins**2 + 4 * bins + 5, lanes, dtype=np.uint32)
     sums = aligned(2 * bins + 9, lanes)
     return Tables(
-        cells=counts[5 + 2 * bins :].reshape(bins, bins, lanes),
+        cells=counts[5 + 4 * bins :].reshape(bins, bins, lanes),
         margins=counts[5 : 5 + 2 * bins].reshape(2, bins, lanes),
         samples=counts[0],
+        summed=counts[5 + 2 * bins : 5 + 4 * bins].reshape(2, bins, lanes),
         weights=sums[9:].reshape(2, bins, lanes),
         term_sums=sums[:3],
         occupied=counts[1:4],
@@ -91,7 +94,7 @@ def add_margins(tables: Tables, bins: int) -> None:
     """Total the first `bins` rows and columns of each table."""
     cells, margins, samples = tables.cells, tables.margins, tables.samples
     lanes = len(samples)
-    for row in range(bins):
+    for row in range(len(cells)):
         for lane in range(lanes):
             margins[_ROWS, row, lane] = margins[_COLUMNS, row, lane] = samples[lane] = 0
     for row in range(bins):
@@ -109,7 +112,8 @@ def measure(
     tables: Tables, bins: int, terms: Floats, q: float, measures: Floats, place: int
 ) -> None:
     """Write `measures[field, place]` for each field of `PairMeasures`. Needs the margins."""
-    _sum(tables, bins, terms)
+    _sum_margins(tables, bins, terms)
+    _sum_cells(tables, bins, terms)
     if q != 1:
         _sum_tsallis(tables, bins, terms)
     samples, whole, sums = tables.samples, tables.whole, tables.term_sums
@@ -141,50 +145,65 @@ def measure(
 
 
 @kernel
-def _sum(tables: Tables, bins: int, terms: Floats) -> None:
-    cells, margins, _, weights, term_sums, occupied, positions, filled, squares, _, _ = tables
-    lanes = len(squares)
-    for part in range(len(term_sums)):
-        for lane in range(lanes):
-            term_sums[part, lane] = positions[part, lane] = squares[lane] = 0
-            occupied[part, lane] = filled[lane] = 0
+def _sum_margins(tables: Tables, bins: int, terms: Floats) -> None:
+    margins, summed, weights = tables.margins, tables.summed, tables.weights
+    sums, occupied, positions = tables.term_sums, tables.occupied, tables.positions
+    _, wide, lanes = margins.shape
     for side in range(2):
-        for code in range(bins):
+        changes = 0
+        for code in range(wide):
             for lane in range(lanes):
-                count = margins[side, code, lane]
+                changes |= margins[side, code, lane] ^ summed[side, code, lane]
+        # Without gaps, the sources' margins stay. Without ties, so do the targets'.
+        if not changes:
+            continue
+        for lane in range(lanes):
+            sums[side, lane] = positions[side, lane] = occupied[side, lane] = 0
+        for code in range(wide):
+            for lane in range(lanes):
+                summed[side, code, lane] = count = margins[side, code, lane]
                 weights[side, code, lane] = 1 / max(1.0, count)
                 positions[side, lane] += count * float(code)
                 occupied[side, lane] += count > 0
-        add_terms(margins, side, bins, terms, term_sums, side)
-    for row in range(bins):
-        for column in range(bins):
-            for lane in range(lanes):
-                size = float(cells[row, column, lane])
-                squares[lane] += size**2 * weights[0, row, lane] * weights[1, column, lane]
-                positions[_CELLS, lane] += size * (row * column)
-            for lane in range(lanes):
-                count = cells[row, column, lane]
-                occupied[_CELLS, lane] += count > 0
-                filled[lane] += count >= FILLED
-        add_terms(cells, row, bins, terms, term_sums, _CELLS)
+        add_terms(margins[side : side + 1], bins, terms, sums[side])
 
 
 @kernel
-def add_terms(counts: Levels, row: int, bins: int, terms: Floats, sums: Floats, part: int) -> None:
-    """Add the terms of `counts[row, :bins]` to `sums[part]`."""
+def _sum_cells(tables: Tables, bins: int, terms: Floats) -> None:
+    cells, weights, filled, squares = tables.cells, tables.weights, tables.filled, tables.squares
+    sums, occupied = tables.term_sums[_CELLS], tables.occupied[_CELLS]
+    positions = tables.positions[_CELLS]
+    for lane in range(len(sums)):
+        sums[lane] = positions[lane] = squares[lane] = occupied[lane] = filled[lane] = 0
+    for row in range(bins):
+        for column in range(bins):
+            for lane in range(len(sums)):
+                count = cells[row, column, lane]
+                size = float(count)
+                squares[lane] += size**2 * weights[0, row, lane] * weights[1, column, lane]
+                positions[lane] += size * (row * column)
+                occupied[lane] += count > 0
+                filled[lane] += count >= FILLED
+    add_terms(cells[:bins], bins, terms, sums)
+
+
+@kernel
+def add_terms(counts: Levels, bins: int, terms: Floats, sums: Floats) -> None:
+    """Add the terms of `counts[:, :bins]` to each lane's sum."""
     # Look-ups gain nothing from vectors. Four lanes at a time keep their sums in registers.
-    for four in range(counts.shape[2] // 4):
+    for four in range(len(sums) // 4):
         lane = 4 * four
         a = b = c = d = 0.0
-        for column in range(bins):
-            a += terms[counts[row, column, lane]]
-            b += terms[counts[row, column, lane + 1]]
-            c += terms[counts[row, column, lane + 2]]
-            d += terms[counts[row, column, lane + 3]]
-        sums[part, lane] += a
-        sums[part, lane + 1] += b
-        sums[part, lane + 2] += c
-        sums[part, lane + 3] += d
+        for row in range(len(counts)):
+            for column in range(bins):
+                a += terms[counts[row, column, lane]]
+                b += terms[counts[row, column, lane + 1]]
+                c += terms[counts[row, column, lane + 2]]
+                d += terms[counts[row, column, lane + 3]]
+        sums[lane] += a
+        sums[lane + 1] += b
+        sums[lane + 2] += c
+        sums[lane + 3] += d
 
 
 @kernel
