@@ -1,9 +1,9 @@
 """MIDER's steps after the map: which partners lower a variable's entropy, and who drives whom."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from lagwire.arrays import Floats, Ints
 from lagwire.engine.job import Job
@@ -12,11 +12,16 @@ from lagwire.methods.information.drift import p_of_changes
 from lagwire.methods.information.lagged import Lagged, tiles
 from lagwire.methods.information.significance import p_value
 
+# A table as plain arrays, since pandas would take a third of a small run.
+Columns: TypeAlias = dict[str, NDArray[Any]]
+
 # Entropies that differ by less are equal but for rounding.
 ROUNDING = 1e-12
-_PICK = dict.fromkeys(("target", "round", "partner"), int)
-_PICK_MEASURES = dict.fromkeys(("strength", "bias", "p_value"), float)
-_PAIRS_PER_CHUNK = 64
+_COLUMNS = {
+    **dict.fromkeys(("target", "round", "partner"), np.int64),
+    **dict.fromkeys(("strength", "bias", "p_value"), np.float64),
+}
+_SAMPLES_PER_CHUNK = 2**18
 
 
 class _Search(NamedTuple):
@@ -31,7 +36,7 @@ class _Pairs(NamedTuple):
     pairs: Ints  # rows of source, target and lag
 
 
-def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
+def pick_partners(job: Job, lagged: Lagged, rounds: int) -> Columns:
     """A row per target and round: the partner that lowers its entropy most, and by what share.
 
     `bias` is the strength of that partner once shuffled, in the rounds after the first.
@@ -41,14 +46,17 @@ def pick_partners(job: Job, lagged: Lagged, rounds: int) -> pd.DataFrame:
     search = _Search(lagged, job.data.values, np.flatnonzero(job.candidates), rounds)
     targets = job.targets if rounds and len(search.sources) else job.targets[:0]
     parts = job.map(_pick, search, over=targets, chunk=lagged.chunk, label="entropy reduction")
-    kinds = {**_PICK, **_PICK_MEASURES}
-    table = np.concatenate([np.empty((0, len(kinds))), *parts])
-    picks = pd.DataFrame({name: table[:, n].astype(kinds[name]) for n, name in enumerate(kinds)})
+    table = np.concatenate([np.empty((0, len(_COLUMNS))), *parts]).T
+    picks = {
+        name: column.astype(kind)
+        for (name, kind), column in zip(_COLUMNS.items(), table, strict=True)
+    }
     # A pair that picks each other is one discovery.
-    ends = np.sort(picks[["target", "partner"]].to_numpy())
-    by_pair = picks["p_value"].groupby([ends[:, 0], ends[:, 1]])
-    adjusted = _false_discovery(by_pair.min().to_numpy(), len(job.targets) * rounds)
-    return picks.assign(p_value=adjusted[by_pair.ngroup()])
+    low, high = np.sort([picks["target"], picks["partner"]], axis=0)
+    pairs, of_pick = np.unique_inverse(low * len(lagged.levels) + high)
+    lowest = np.full(len(pairs), np.inf)
+    np.minimum.at(lowest, of_pick, picks["p_value"])
+    return picks | {"p_value": _false_discovery(lowest, len(job.targets) * rounds)[of_pick]}
 
 
 def _false_discovery(p_values: Floats, tests: int) -> Floats:
@@ -76,18 +84,21 @@ def _pick(search: _Search, targets: Ints) -> Floats:
         known, free = [target], sources != target
         for number, conditioner in enumerate(conditioners, start=1):
             if number > 1:
-                drops = conditioner.drops(prepared, levels[known])
-            best = np.argmax(drops * free > (drops * free).max() - ROUNDING)
-            if not free[best] or drops[best] <= ROUNDING:
+                drops = conditioner.drops(prepared, levels.take(known, axis=0))
+            offered = drops * free
+            best = (offered > offered.max() - ROUNDING).argmax()
+            if offered[best] <= ROUNDING:
                 break
-            variables = levels[[sources[best], *known]]
-            chance = p_value(conditioner, variables, series) * free.sum()
-            variables[0] = variables[0, shuffled]
-            bias = conditioner.partition(variables)[2] / entropy if number > 1 else 0.0
+            variables = levels.take([sources[best], *known], axis=0)
+            chance = p_value(conditioner, variables, series) * np.count_nonzero(free)
+            bias = 0.0
+            if number > 1:
+                variables[0] = variables[0].take(shuffled)
+                bias = conditioner.partition(variables)[2] / entropy
             picks.append((target, number, sources[best], drops[best] / entropy, bias, chance))
             known.append(sources[best])
             free[best] = False
-    table = np.array(picks, dtype=np.float64).reshape(-1, len(_PICK) + len(_PICK_MEASURES))
+    table = np.array(picks, dtype=np.float64).reshape(-1, len(_COLUMNS))
     # The choice was made on the levels, so the test of changes need not allow for it.
     promising = table[:, -1] < 1
     if promising.any():
@@ -105,7 +116,7 @@ def transfer_entropies(
         _transfer,
         _Pairs(lagged, pairs),
         over=np.arange(len(pairs)),
-        chunk=_PAIRS_PER_CHUNK,
+        chunk=max(1, _SAMPLES_PER_CHUNK // lagged.rows),
         label="direction",
     )
     return np.concatenate([np.empty(0), *parts])
@@ -117,8 +128,11 @@ def _transfer(shared: _Pairs, numbers: Ints) -> Floats:
     for lag in np.unique(pairs[:, 2]):
         earlier, later = lagged.timeline.pairs(lag)
         conditioner = Conditioner(1, len(later), lagged.rows, q=lagged.q)
-        rows = np.stack([earlier, later, earlier])
-        for number in np.flatnonzero(pairs[:, 2] == lag):
-            variables = lagged.levels[pairs[number, [0, 1, 1], None], rows]
-            _, _, transfer[number] = conditioner.partition(variables)
+        at_lag = pairs[:, 2] == lag
+        sources, targets = lagged.levels[pairs[at_lag, :2].T]
+        levels = np.vstack(
+            [sources.take(earlier, 1), targets.take(later, 1), targets.take(earlier, 1)]
+        )
+        rows = np.arange(len(levels)).reshape(3, -1).T.copy()
+        transfer[at_lag] = conditioner.drops_of(levels, rows)
     return transfer

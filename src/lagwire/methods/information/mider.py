@@ -13,6 +13,7 @@ from lagwire.engine.method import Record, method
 from lagwire.methods.information import maps
 from lagwire.methods.information.entropy_reduction import (
     ROUNDING,
+    Columns,
     pick_partners,
     transfer_entropies,
 )
@@ -112,14 +113,14 @@ def mider(
         threshold = _adaptive_threshold(picks, alpha)
     linked = _both_orders(picks)
     linked["selected"] = (linked["strength"] >= threshold) & (linked["p_value"] <= alpha)
-    ends = linked.index.to_frame().to_numpy(dtype=np.int64)
-    weakest = linked["strength"].to_numpy().min(initial=1)
+    ends = np.column_stack([linked["source"], linked["target"]])
+    weakest = linked["strength"].min(initial=1)
     parts = job.map(_rank, _Ranking(lagged, job.candidates, ends, weakest), chunk=lagged.chunk)
     parts = [_directed(job, lagged, parts, linked)] if parts else []
 
-    of_pair = linked["selected"].reindex(pd.MultiIndex.from_frame(picks[["partner", "target"]]))
-    picks["selected"] = of_pair.to_numpy() & (picks["strength"] >= threshold)
-    named = picks.assign(target=job.names(picks["target"]), partner=job.names(picks["partner"]))
+    of_pair = linked["selected"][_find(linked, picks["partner"], picks["target"])]
+    picks["selected"] = of_pair & (picks["strength"] >= threshold)
+    named = pd.DataFrame(picks | {role: job.names(picks[role]) for role in ("target", "partner")})
     return job.network(
         parts,
         details={"threshold": threshold, "picks": named},
@@ -127,23 +128,42 @@ def mider(
     )
 
 
-def _adaptive_threshold(picks: pd.DataFrame, alpha: float) -> float:
+def _adaptive_threshold(picks: Columns, alpha: float) -> float:
     # The bias of later rounds grows with the samples, until it would shut out every true link.
-    deciding = picks if alpha == 1 else picks[picks["round"] == 1]
-    return float(np.clip(0.5 * (deciding["strength"].to_numpy().max(initial=0) - 0.3), 0, 0.2))
+    deciding = picks["strength"][(picks["round"] == 1) | (alpha == 1)]
+    return float(np.clip(0.5 * (deciding.max(initial=0) - 0.3), 0, 0.2))
 
 
-def _both_orders(picks: pd.DataFrame) -> pd.DataFrame:
+def _both_orders(picks: Columns) -> Columns:
     """Each linked pair by source and target, with the best that either end's pick says of it."""
-    # Discounted, so that links of bias or luck do not head the ranking.
-    picks = picks.assign(score=(picks["strength"] - picks["bias"]) * (1 - picks["p_value"]))
-    one_way = picks.rename(columns={"partner": "source"})
-    other_way = picks.rename(columns={"partner": "target", "target": "source"})
-    by_pair = pd.concat([one_way, other_way]).groupby(["source", "target"])
-    return by_pair.agg({"score": "max", "strength": "max", "p_value": "min"})
+    sources = np.concatenate([picks["partner"], picks["target"]])
+    targets = np.concatenate([picks["target"], picks["partner"]])
+    order = np.argsort(_key(sources, targets))
+    starts = np.flatnonzero(np.diff(_key(sources, targets)[order], prepend=-1))
+
+    def best(choose: np.ufunc, column: Floats) -> Floats:
+        return choose.reduceat(np.tile(column, 2)[order], starts)
+
+    return {
+        "source": sources[order[starts]],
+        "target": targets[order[starts]],
+        # Discounted, so that links of bias or luck do not head the ranking.
+        "score": best(np.maximum, (picks["strength"] - picks["bias"]) * (1 - picks["p_value"])),
+        "strength": best(np.maximum, picks["strength"]),
+        "p_value": best(np.minimum, picks["p_value"]),
+    }
 
 
-def _why_empty(rounds: int, strengths: "pd.Series[float]", threshold: float) -> str:
+def _key(sources: Ints, targets: Ints) -> Ints:
+    return sources << 32 | targets
+
+
+def _find(linked: Columns, sources: Ints, targets: Ints) -> Ints:
+    """The row of each of these linked pairs."""
+    return np.searchsorted(_key(linked["source"], linked["target"]), _key(sources, targets))
+
+
+def _why_empty(rounds: int, strengths: Floats, threshold: float) -> str:
     if rounds == 0:
         return "`rounds=0` gives distances only"
     if (strengths >= threshold).any():
@@ -168,8 +188,10 @@ def _rank(ranking: _Ranking, targets: Ints) -> Links:
     closest = ranking.lagged.closest(sources, targets)
     allowed = allowed_sources(targets, ranking.candidates)
 
-    def spread(by_source: Floats | Ints) -> Floats:
-        whole = np.zeros(allowed.shape)
+    def spread(by_source: Floats | Ints) -> Floats | Ints:
+        if by_source.shape == allowed.shape:
+            return by_source
+        whole = np.zeros(allowed.shape, dtype=by_source.dtype)
         whole[:, sources] = by_source
         return whole
 
@@ -190,17 +212,18 @@ def _rank(ranking: _Ranking, targets: Ints) -> Links:
     )
 
 
-def _directed(job: Job, lagged: Lagged, parts: list[Links], linked: pd.DataFrame) -> Links:
+def _directed(job: Job, lagged: Lagged, parts: list[Links], linked: Columns) -> Links:
     """Give each link's strength to the order, or the orders, of the larger transfer entropy."""
     table = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     rows = np.flatnonzero(table["selected"])
     sources, targets = table["source"][rows], table["target"][rows]
-    forth = transfer_entropies(job, lagged, sources, targets, table["lag"][rows].astype(np.int64))
-    pairs = pd.MultiIndex.from_arrays([sources, targets])
+    forth = transfer_entropies(job, lagged, sources, targets, table["lag"][rows])
+    of_row = _find(linked, sources, targets)
     # An order whose source is no candidate is absent, and so never wins.
-    back = pd.Series(forth, index=pairs).reindex(pairs.swaplevel(), fill_value=-np.inf).to_numpy()
-    wins = forth >= back - ROUNDING
-    winners = linked.reindex(pairs[wins])
+    transfer = np.full(len(linked["source"]), -np.inf)
+    transfer[of_row] = forth
+    wins = forth >= transfer[_find(linked, targets, sources)] - ROUNDING
+    winners = {name: column[of_row[wins]] for name, column in linked.items()}
     table["selected"][rows] = False
     rows = rows[wins]
     for column in ("selected", "strength", "p_value"):

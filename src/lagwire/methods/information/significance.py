@@ -7,6 +7,7 @@ components is then widened by Bartlett's factor.
 """
 
 import math
+import operator
 
 import numpy as np
 from scipy.special import gammaincc
@@ -36,12 +37,15 @@ def p_value(conditioner: Conditioner, variables: Levels, series: Ints) -> float:
     )
     if variance < 1e-9:
         return 1.0
-    widening = _widening(codes, conditioner.strata.of_sample, series[kept], samples)
-    shares, widest = components / components.sum(), widening.max()
+    widening = _widening(codes, conditioner.strata.of_sample, series.take(kept), samples)
+    # Plain floats, since NumPy's calls on four numbers would outlast the kernels.
+    counts, factors = components.ravel().tolist(), widening.ravel().tolist()
+    weighted = [count * factor / sum(counts) for count, factor in zip(counts, factors, strict=True)]
+    widest = max(factors)
     # A shifted gamma with that mean and variance, whose tail falls like the widest component's.
     scale = widest * variance / mean
-    shape = variance * (shares * widening**2).sum() / scale**2
-    excess = statistic - mean * (shares * widening).sum()
+    shape = variance * sum(map(operator.mul, weighted, factors)) / scale**2
+    excess = statistic - mean * sum(weighted)
     tail = gammaincc(shape, max(0.0, shape + excess / scale))
     # No outcome is rarer than the observed table itself, which decides for mostly equal values.
     return float(max(tail, math.exp(min(0.0, log_chance) / widest)))
