@@ -30,9 +30,18 @@ def test_sparse_conditioning_pairs_get_fewer_bins(known):
 
 @pytest.mark.parametrize("known", [[0], [0, 1], [0, 1, 2]])
 def test_sources_in_two_blocks(known):
-    values = np.random.default_rng(0).normal(size=(50, 131)).round(1)
+    values = np.random.default_rng(0).normal(size=(50, 259)).round(1)
     values[::9, -2] = np.nan
     levels, conditioner = levels_of(values), Conditioner(len(known) - 1, 50, 50)
-    one_by_one = [conditioner.partition(levels[[source, *known]])[2] for source in range(131)]
+    one_by_one = [conditioner.partition(levels[[source, *known]])[2] for source in range(259)]
     found = conditioner.drops(conditioner.prepare(levels), levels[known])
     assert found == pytest.approx(one_by_one, abs=1e-12)
+
+
+def test_drops_of_listed_rows_equal_the_plain_ones():
+    values = np.random.default_rng(0).normal(size=(90, 4)).cumsum(axis=1).round(1)
+    values[::9, 3] = np.nan
+    rows = np.array([[0, 1, 2], [3, 0, 1], [2, 3, 0]])
+    expected = [plain.drop(x, y, [z], 90) for x, y, z in values.T[rows]]
+    found = Conditioner(1, 90, 90).drops_of(levels_of(values), rows)
+    assert found == pytest.approx(expected, abs=1e-9)

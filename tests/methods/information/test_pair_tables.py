@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import rankdata
 
+from lagwire import TimeSeries
+from lagwire.methods.information.lagged import Lagged
 from lagwire.methods.information.pair_tables import pair_measures
-from lagwire.methods.information.partition import bin_count, levels_of
+from lagwire.methods.information.partition import MISSING, bin_count, levels_of
 from tests.methods.information import plain_information as plain
 
 
@@ -29,7 +32,7 @@ def test_measures_equal_the_plain_ones(values, q):
 
 @pytest.mark.parametrize(
     "shape",
-    [(40, 131), (600, 4), (1500, 4)],
+    [(40, 259), (600, 4), (1500, 4)],
     ids=["two blocks", "several passes over the words", "too many bins to pack"],
 )
 def test_wide_and_long_tables(shape):
@@ -68,3 +71,25 @@ def test_rough_measures_differ_only_for_few_gaps_and_by_little():
     )
     assert np.array_equal(rough[[0, 1, 3]], exact[[0, 1, 3]])
     assert 0 < abs(rough[2] - exact[2]) < 0.1
+
+
+def test_levels_are_dense_ranks_from_the_largest_down():
+    # Enough values for several sorts.
+    values = np.random.default_rng(0).normal(size=(3000, 50)).round(1)
+    values[::9, 7] = np.nan
+    expected = np.nan_to_num(rankdata(-values, "dense", axis=0, nan_policy="omit") - 1, nan=MISSING)
+    assert np.array_equal(levels_of(values), expected.T)
+
+
+def test_the_closest_lag_is_the_first_of_the_most_information():
+    data = TimeSeries(np.random.default_rng(0).normal(size=(40, 259)).cumsum(axis=0))
+    lagged = Lagged(levels_of(data.values), data.timeline(), 3, "none", 1.0)
+    sources, targets = np.arange(259), np.arange(3)
+    by_lag = [lagged.measures(sources, targets, lag) for lag in range(4)]
+    tested = np.array([lagged.tested(at_lag) for at_lag in by_lag])
+    lags = (tested > tested.max(axis=0) - 1e-12).argmax(axis=0)
+    found = lagged.closest(sources, targets)
+    assert np.array_equal(found.lag, lags)
+    assert np.array_equal(found.information, lags.choose(tested))
+    assert np.array_equal(found.sign, np.sign(lags.choose([at_lag.trend for at_lag in by_lag])))
+    assert np.array_equal(found.untested, np.max([at_lag.information for at_lag in by_lag], axis=0))

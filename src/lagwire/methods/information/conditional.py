@@ -47,6 +47,8 @@ class Sources(NamedTuple):
     complete: Flags
     # By block, sample and lane: the sample's cell, in counts that lie by bin and then by lane.
     cells: Levels
+    # What one more sample adds to the term of a cell that holds so many.
+    steps: Floats
     # Scratch space: such counts for a group and for a stratum, and sums by lane.
     counts: Levels
     sums: Floats
@@ -66,41 +68,49 @@ class Conditioner:
         self._bins = bin_count(samples, per_cell)
         self._terms = count_terms(samples, q)
         # One more bin, since fewer samples may get more.
-        self.strata = _strata(samples, self._bins + 1, given)
-        self._groups = _strata(samples, self._bins, given + 1)
+        wide = self._bins + 1
+        shapes = (samples, samples, wide**given + 1, (wide, wide), (2, wide))
+        self.strata = Strata(*(np.zeros(shape, dtype=np.uint32) for shape in shapes))
         self.space = workspace(GIVEN + given, samples, rows)
+        # What a bin of the target, and of each given variable, adds to the number of a group.
+        self._digits = self._bins ** np.arange(1 + given)
+        self._least_filled = least_filled_share(rows) if given and self._bins > 2 else 0.0
 
     def prepare(self, sources: Levels) -> Sources:
-        blocks, lanes = lane_shape(len(sources))
-        codes = np.zeros((blocks * lanes, sources.shape[1]), dtype=np.uint32)
-        # A source with gaps is binned afresh for each target, so any bin will do for a gap.
-        codes[: len(sources)] = own_bins(sources, self._bins, self._rows).clip(max=self._bins - 1)
-        by_lane = np.ascontiguousarray(codes.reshape(blocks, lanes, sources.shape[1]).mT)
+        (blocks, lanes), samples = lane_shape(len(sources)), sources.shape[1]
+        cells = np.zeros((blocks, samples, lanes), dtype=np.uint32)
+        for block, by_lane in enumerate(cells):
+            codes = own_bins(sources[block * lanes : (block + 1) * lanes], self._bins, self._rows)
+            # A source with gaps is binned afresh for each target, so any bin will do for a gap.
+            by_lane[:, : len(codes)] = codes.clip(max=self._bins - 1).T
+        cells *= lanes
+        cells += np.arange(lanes, dtype=np.uint32)
         return Sources(
             levels=sources,
             complete=(sources != MISSING).all(axis=1),
-            cells=by_lane * lanes + np.arange(lanes, dtype=np.uint32),
+            cells=cells,
+            steps=np.diff(self._terms),
             counts=aligned(2, self._bins, lanes, dtype=np.uint32),
             sums=aligned(5, lanes),
         )
 
     def drops(self, sources: Sources, known: Levels) -> Floats:
         """The drop for each source. `known` holds the target, then the given variables."""
-        space, terms, q = self.space, self._terms, self._q
-        space.levels[SOURCE], space.levels[TARGET:] = known[0], known
         drops = np.full(len(sources.levels), np.nan)
         if known.max(initial=0) != MISSING and sources.complete.any():
-            _usual_drops(sources, space, self._groups, terms, q, drops)
-        rows = np.arange(len(drops)).reshape(-1, 1)
-        _other_drops(sources.levels, rows, space, self.strata, self._per_cell, terms, q, drops)
-        return drops
+            groups, given = self._digits @ own_bins(known, self._bins, self._rows), len(known) - 1
+            order, least = groups.argsort(), self._least_filled
+            _usual_drops(sources, groups[order], order, given, least, self._terms, self._q, drops)
+        self.space.levels[TARGET:] = known
+        return self._finish(drops, sources.levels, np.arange(len(drops)).reshape(-1, 1))
 
     def drops_of(self, levels: Levels, rows: Ints) -> Floats:
         """A drop for each of `rows`, which picks a source, a target and the given variables."""
-        drops = np.full(len(rows), np.nan)
-        _other_drops(
-            levels, rows, self.space, self.strata, self._per_cell, self._terms, self._q, drops
-        )
+        return self._finish(np.full(len(rows), np.nan), levels, rows)
+
+    def _finish(self, drops: Floats, levels: Levels, rows: Ints) -> Floats:
+        space, strata = self.space, self.strata
+        _other_drops(levels, rows, space, strata, self._per_cell, self._terms, self._q, drops)
         return drops
 
     def partition(self, variables: Levels) -> tuple[int, int, float]:
@@ -112,59 +122,54 @@ class Conditioner:
         return _fit(self.space, self.strata, self._per_cell, self._terms, self._q)
 
 
-def _strata(samples: int, bins: int, variables: int) -> Strata:
-    shapes = (samples, samples, bins**variables + 1, (bins, bins), (2, bins))
-    return Strata(*(np.zeros(shape, dtype=np.uint32) for shape in shapes))
-
-
 @kernel
 def _usual_drops(
-    sources: Sources, space: Workspace, groups: Strata, terms: Floats, q: float, drops: Floats
+    sources: Sources,
+    groups: Ints,
+    order: Ints,
+    given: int,
+    least_filled: float,
+    terms: Floats,
+    q: float,
+    drops: Floats,
 ) -> None:
     """`_drop` on all samples, for a block of sources at once. Skips those that need other bins.
 
-    A group is the samples of one stratum in one bin of the target.
+    A group is the samples of one stratum in one bin of the target. `order` lists the samples by
+    group, and `groups` has their numbers: the stratum times the bins, plus the target's bin.
     """
-    _, complete, cells, counts, sums = sources
+    _, complete, cells, steps, counts, sums = sources
     (blocks, samples, lanes), bins = cells.shape, counts.shape[1]
-    given, order, ends = len(space.levels) - GIVEN, groups.order, groups.ends
-    least_filled = least_filled_share(len(space.tally)) if given and bins > 2 else 0.0
-    cut(space, keep_complete(space), bins)
-    _stratify(space.codes[TARGET:], groups, samples, bins)
-    in_group, in_stratum = counts[_GROUP].ravel(), counts[_STRATUM].ravel()
+    in_group, in_stratum = counts[_GROUP].reshape(-1), counts[_STRATUM].reshape(-1)
     with_source, with_both, of_group, occupied, filled = sums[0], sums[1], sums[2], sums[3], sums[4]
-    steps = np.empty(samples)
-    for count in range(samples):
-        steps[count] = terms[count + 1] - terms[count]
     for block in range(blocks):
         for lane in range(lanes):
             with_source[lane] = with_both[lane] = occupied[lane] = filled[lane] = 0
         alone = with_target = 0.0
-        start = np.uint32(0)
-        for stratum in range(len(ends) // bins):
-            size = ends[(stratum + 1) * bins - 1] - start
-            if size == 0:
+        group_start = stratum_start = 0
+        for place in range(samples):
+            # Most cells stay empty, so each sample adds what it changes in its cell's term.
+            sample, end = order[place], place + 1
+            for lane in range(lanes):
+                cell = cells[block, sample, lane]
+                held = in_group[cell]
+                in_group[cell] = held + 1
+                of_group[lane] += steps[held]
+            if end < samples and groups[end] == groups[place]:
                 continue
+            with_target += terms[end - group_start]
+            group_start = end
+            # Summed group by group, so that rounding does not build up over long series.
+            for lane in range(lanes):
+                with_both[lane] += of_group[lane]
+                of_group[lane] = 0
+            for each in range(len(in_group)):
+                in_stratum[each] += in_group[each]
+                in_group[each] = 0
+            if end < samples and groups[end] // bins == groups[place] // bins:
+                continue
+            size, stratum_start = end - stratum_start, end
             alone += terms[size]
-            for end in ends[stratum * bins : (stratum + 1) * bins]:
-                if end == start:
-                    continue
-                with_target += terms[end - start]
-                # Most cells stay empty, so each sample adds what it changes in its cell's term.
-                for sample in order[start:end]:
-                    for lane in range(lanes):
-                        cell = cells[block, sample, lane]
-                        held = in_group[cell]
-                        in_group[cell] = held + 1
-                        of_group[lane] += steps[held]
-                # Summed group by group, so that rounding does not build up over long series.
-                for lane in range(lanes):
-                    with_both[lane] += of_group[lane]
-                    of_group[lane] = 0
-                for place in range(len(in_group)):
-                    in_stratum[place] += in_group[place]
-                    in_group[place] = 0
-                start = end
             add_terms(counts[_STRATUM:], bins, terms, with_source)
             for code in range(bins):
                 for lane in range(lanes):
@@ -207,7 +212,7 @@ def _fit(
     bins = bin_count(count, per_cell)
     while True:
         cut(space, count, bins)
-        _stratify(space.codes[GIVEN:], strata, count, bins)
+        _stratify(space.codes, strata, count, bins)
         drop, filled = _drop(space.codes, strata, count, bins, terms, q)
         if bins == 2 or filled >= least_filled_share(len(space.tally)):
             return count, bins, drop
@@ -216,14 +221,11 @@ def _fit(
 
 @kernel
 def _stratify(codes: Levels, strata: Strata, count: int, bins: int) -> None:
-    """Sort the samples by counting. Stratum s is then `order[ends[s - 1] : ends[s]]`.
-
-    The first variable's bin changes fastest from one stratum to the next.
-    """
+    """Sort the samples by counting. Stratum s is then `order[ends[s - 1] : ends[s]]`."""
     of_sample, order, ends = strata.of_sample, strata.order, strata.ends
     for place in range(count):
         of_sample[place] = 0
-    for variable in range(len(codes) - 1, -1, -1):
+    for variable in range(GIVEN, len(codes)):
         for place in range(count):
             of_sample[place] = of_sample[place] * bins + codes[variable, place]
     for stratum in range(len(ends)):

@@ -61,7 +61,7 @@ def _spearman(courses: Floats, pairs: Ints, reach: int) -> tuple[Floats, Floats,
     """
     gaps, samples = np.isnan(courses), courses.shape[1]
     # A row is ranked once for all its partners without gaps, and anew for each of the others.
-    partners = np.where(gaps.any(axis=1)[pairs], pairs, pairs[:, ::-1])[:, ::-1]
+    partners = np.where(gaps.sum(axis=1)[pairs[:, ::-1]] > 0, pairs[:, ::-1], pairs)
     needed, places = np.unique_inverse((pairs * len(courses) + partners).ravel())
     (own, other), (first, second) = np.divmod(needed, len(courses)), places.reshape(-1, 2).T
     missing = gaps[own] | gaps[other]

@@ -133,7 +133,7 @@ def _keep_closest(
 
 def table_seconds(samples: int) -> float:
     """About how long the table of one pair at one lag takes."""
-    return 3e-8 + samples * (4e-10 if samples < 1400 else 2e-9)
+    return 1.5e-8 + samples * (2e-10 if samples < 1400 else 1e-9)
 
 
 def chunk_size(variables: int, rows: int) -> int:

@@ -4,6 +4,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.network import Network
@@ -188,7 +189,7 @@ def _rank(ranking: _Ranking, targets: Ints) -> Links:
     closest = ranking.lagged.closest(sources, targets)
     allowed = allowed_sources(targets, ranking.candidates)
 
-    def spread(by_source: Floats | Ints) -> Floats | Ints:
+    def spread(by_source: NDArray[Any]) -> NDArray[Any]:
         if by_source.shape == allowed.shape:
             return by_source
         whole = np.zeros(allowed.shape, dtype=by_source.dtype)

@@ -40,7 +40,8 @@ _FILLED_SHARE = PairMeasures._fields.index("filled")
 class _Side(NamedTuple):
     levels: Levels
     codes: Levels
-    # By block, bin, word and lane: the samples in the bin. Without words if there are many bins.
+    # By block, bin, word and lane: the samples in the bin, and in one more bin the gaps.
+    # Without words if there are many bins.
     bits: Words
 
 
@@ -94,7 +95,8 @@ def pair_measures(
 
 def _side(levels: Levels, bins: int, rows: int, blocks: int, lanes: int) -> _Side:
     words = 4 * -(-levels.shape[1] // _SAMPLES_PER_PASS) if bins <= _MOST_PACKED_BINS else 0
-    codes, bits = own_bins(levels, bins, rows), aligned(blocks, bins + 1, words, lanes, dtype="u8")
+    codes = own_bins(levels, bins, rows)
+    bits = aligned(blocks, bins + 1, words, lanes, dtype=np.uint64)
     if words:
         _pack(codes, bits)
     return _Side(levels, codes, bits)
