@@ -158,14 +158,23 @@ def _usual_drops(
             if end < samples and groups[end] == groups[place]:
                 continue
             with_target += terms[end - group_start]
-            group_start = end
             # Summed group by group, so that rounding does not build up over long series.
             for lane in range(lanes):
                 with_both[lane] += of_group[lane]
                 of_group[lane] = 0
-            for each in range(len(in_group)):
-                in_stratum[each] += in_group[each]
-                in_group[each] = 0
+            # Visit all cells of a group that is large for its bins, and otherwise those in use.
+            if bins <= 6 * (end - group_start):
+                for each in range(len(in_group)):
+                    in_stratum[each] += in_group[each]
+                    in_group[each] = 0
+            else:
+                for member in range(group_start, end):
+                    sample = order[member]
+                    for lane in range(lanes):
+                        cell = cells[block, sample, lane]
+                        in_stratum[cell] += 1
+                        in_group[cell] = 0
+            group_start = end
             if end < samples and groups[end] // bins == groups[place] // bins:
                 continue
             size, stratum_start = end - stratum_start, end
