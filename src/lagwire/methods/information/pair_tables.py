@@ -225,7 +225,7 @@ def _recount(sources: Levels, target: Levels, plan: _Plan, room: _Room, cells: L
         if bins[lane] == wanted[lane]:
             continue
         bins[lane] = wanted[lane]
-        count = 0
+        count = np.int64(0)
         for sample in range(len(target)):
             complete = max(target[sample], sources[lane, sample]) != MISSING
             rows[sample] = target[sample] if complete else gap
@@ -236,8 +236,8 @@ def _recount(sources: Levels, target: Levels, plan: _Plan, room: _Room, cells: L
         for sample in range(len(target)):
             of_target[rows[sample]] += 1
             of_source[columns[sample]] += 1
-        bin_levels(of_target, count, bins[lane])
-        bin_levels(of_source, count, bins[lane])
+        bin_levels(of_target, int(count), bins[lane])
+        bin_levels(of_source, int(count), bins[lane])
         of_target[gap] = of_source[gap] = len(cells)
         for sample in range(len(target)):
             rows[sample], columns[sample] = of_target[rows[sample]], of_source[columns[sample]]

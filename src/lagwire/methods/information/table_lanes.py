@@ -9,7 +9,7 @@ from numpy.typing import DTypeLike, NDArray
 from lagwire.arrays import Floats
 from lagwire.methods.information.partition import FILLED, Levels
 from lagwire.numerics.entropy import entropy, information, tsallis_information
-from lagwire.numerics.jit import kernel
+from lagwire.numerics.jit import inlined, kernel
 
 _MOST_LANES = 256
 _CACHE_LINE = 64
@@ -107,7 +107,8 @@ def add_margins(tables: Tables, bins: int) -> None:
             samples[lane] += margins[_ROWS, row, lane]
 
 
-@kernel
+# Inlined, since each level of kernels compiles all below it once more.
+@inlined
 def measure(
     tables: Tables, bins: int, terms: Floats, q: float, measures: Floats, place: int
 ) -> None:
@@ -116,6 +117,11 @@ def measure(
     _sum_cells(tables, bins, terms)
     if q != 1:
         _sum_tsallis(tables, bins, terms)
+    _write_measures(tables, terms, q, measures, place)
+
+
+@kernel
+def _write_measures(tables: Tables, terms: Floats, q: float, measures: Floats, place: int) -> None:
     samples, whole, sums = tables.samples, tables.whole, tables.term_sums
     occupied, positions, lanes = tables.occupied, tables.positions, len(tables.samples)
     # Loops that touch few arrays vectorise, where one loop for all fields would not.
