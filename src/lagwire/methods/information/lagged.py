@@ -15,6 +15,7 @@ from lagwire.methods.information.pair_tables import pair_measures
 from lagwire.methods.information.partition import PER_CELL, Levels, bin_count, levels_of
 from lagwire.methods.information.table_lanes import PairMeasures
 from lagwire.numerics.correlation import gaussian_correlation
+from lagwire.numerics.jit import kernel
 
 Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
 
@@ -22,9 +23,10 @@ Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
 FEWEST_SAMPLES = 8
 INDEPENDENCE_LEVEL = 0.01
 # So many sources at a time keep the measures in the processor's cache.
-_TILE = 512
+_TILE = 256
 _WORK_PER_CHUNK = 2**19
 _MOST_TARGETS_PER_CHUNK = 128
+_LEAST_SAMPLES_PER_CHUNK = 2**20
 
 
 class Closest(NamedTuple):
@@ -61,7 +63,9 @@ class Lagged(NamedTuple):
 
     @property
     def chunk(self) -> int:
-        return chunk_size(*self.levels.shape)
+        # A task of a few milliseconds would go mostly into binning its sources at each lag.
+        fewest = min(_LEAST_SAMPLES_PER_CHUNK // self.levels.size + 1, _MOST_TARGETS_PER_CHUNK)
+        return max(chunk_size(*self.levels.shape), fewest)
 
     def measures(
         self, sources: Ints, targets: Ints, lag: int, *, rough: bool = False
@@ -94,31 +98,42 @@ class Lagged(NamedTuple):
 
     def closest(self, sources: Ints, targets: Ints) -> Closest:
         """Find each pair's most informative lag; of equal ones, the shortest."""
-        shape = (len(targets), len(sources))
-        found = Closest(
-            information=np.full(shape, -1.0),
-            lag=np.zeros(shape, dtype=np.int64),
-            sign=np.zeros(shape, dtype=np.int64),
-            untested=np.zeros(shape),
-        )
         rough = len(self.levels) > MOST_VARIABLES_RANKED_IN_FULL
-        for tile in tiles(len(sources)):
-            best, best_lag, sign, untested = (whole[:, tile].copy() for whole in found)
+        parts = []
+        for tile in tiles(max(1, len(sources))):
+            shape = (len(targets), len(sources[tile]))
+            found = Closest(
+                information=np.full(shape, -1.0),
+                lag=np.zeros(shape, dtype=np.int64),
+                sign=np.zeros(shape, dtype=np.int64),
+                untested=np.zeros(shape),
+            )
             for lag in range(self.max_lag + 1):
                 measures = self.measures(sources[tile], targets, lag, rough=rough)
-                information = self.normalised(measures)
-                better = np.nonzero(information > best + 1e-12)
-                best[better], best_lag[better] = information[better], lag
-                sign[better] = np.sign(measures.trend[better])
-                np.maximum(untested, measures.information, out=untested)
-            for whole, part in zip(found, (best, best_lag, sign, untested), strict=True):
-                whole[:, tile] = part
-        return found
+                fields = (self.normalised(measures), measures.information, measures.trend)
+                # Any other layout would be compiled anew.
+                _keep_closest(found, lag, *map(np.ascontiguousarray, fields))
+            parts.append(found)
+        return Closest(*map(np.hstack, zip(*parts, strict=True)))
+
+
+@kernel
+def _keep_closest(
+    found: Closest, lag: int, information: Floats, untested: Floats, trend: Floats
+) -> None:
+    best, best_lag, sign, most_untested = found
+    for target in range(best.shape[0]):
+        for source in range(best.shape[1]):
+            pair = target, source
+            most_untested[pair] = max(most_untested[pair], untested[pair])
+            if information[pair] > best[pair] + 1e-12:
+                best[pair], best_lag[pair] = information[pair], lag
+                sign[pair] = (trend[pair] > 0) - (trend[pair] < 0)
 
 
 def table_seconds(samples: int) -> float:
     """About how long the table of one pair at one lag takes."""
-    return 3e-8 + samples * (4e-10 if samples < 1400 else 2e-9)
+    return 1.5e-8 + samples * (2e-10 if samples < 1400 else 1e-9)
 
 
 def chunk_size(variables: int, rows: int) -> int:
@@ -139,7 +154,7 @@ def ratio(part: Floats, whole: Floats) -> Floats:
 def exceeds_chance(statistic: Floats, freedom: Floats, rows: int, level: float) -> Flags:
     """Whether chi-square statistics, from data of so many rows, are significant at this level."""
     critical = _critical_values(bin_count(rows, PER_CELL), level)
-    return statistic > critical[freedom.astype(np.int64)]
+    return statistic > critical.take(freedom.astype(np.intp))
 
 
 @lru_cache(maxsize=8)

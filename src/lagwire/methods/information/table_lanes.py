@@ -1,13 +1,20 @@
 """Two-way tables of counts that lie side by side, one to a lane, so that their sums vectorise."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from lagwire.arrays import Floats
 from lagwire.methods.information.partition import FILLED, Levels
 from lagwire.numerics.entropy import entropy, information, tsallis_information
-from lagwire.numerics.jit import kernel
+from lagwire.numerics.jit import inlined, kernel
+
+_MOST_LANES = 256
+_CACHE_LINE = 64
+# The counts in a cache line, and in the widest vector.
+_LANE_STEP = 16
 
 
 class PairMeasures(NamedTuple):
@@ -31,23 +38,54 @@ class Tables(NamedTuple):
     cells: Levels
     margins: Levels
     samples: Levels
+    # The margins that the sums below were taken from.
+    summed: Levels
     # Scratch space.
     weights: Floats
-    margin_sums: Floats
-    cell_sums: Floats
+    # Of the rows, the columns and the cells.
+    term_sums: Floats
+    occupied: Levels
+    positions: Floats
+    # Of the cells.
+    filled: Levels
+    squares: Floats
+    tsallis: Floats
+    # The term of all the samples.
+    whole: Floats
 
 
-_TERMS, _OCCUPIED, _POSITIONS, _FILLED, _SQUARES, _TSALLIS = range(6)
+_ROWS, _COLUMNS, _CELLS = range(3)
+
+
+def lane_shape(count: int) -> tuple[int, int]:
+    """The blocks, and the lanes in each, that hold so many variables in whole vectors."""
+    blocks = -(-count // _MOST_LANES)
+    return blocks, _LANE_STEP * max(1, -(-count // (max(1, blocks) * _LANE_STEP)))
+
+
+def aligned(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector of lanes straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + _CACHE_LINE, dtype=np.uint8)
+    return np.ndarray(shape, dtype, room, -room.ctypes.data % _CACHE_LINE)
 
 
 def new_tables(bins: int, lanes: int) -> Tables:
+    counts = aligned(bins**2 + 4 * bins + 5, lanes, dtype=np.uint32)
+    sums = aligned(2 * bins + 9, lanes)
     return Tables(
-        cells=np.zeros((bins, bins, lanes), dtype=np.uint32),
-        margins=np.zeros((2, bins, lanes), dtype=np.uint32),
-        samples=np.zeros(lanes, dtype=np.uint32),
-        weights=np.zeros((2, bins, lanes)),
-        margin_sums=np.zeros((2, _POSITIONS + 1, lanes)),
-        cell_sums=np.zeros((_TSALLIS + 1, lanes)),
+        cells=counts[5 + 4 * bins :].reshape(bins, bins, lanes),
+        margins=counts[5 : 5 + 2 * bins].reshape(2, bins, lanes),
+        samples=counts[0],
+        summed=counts[5 + 2 * bins : 5 + 4 * bins].reshape(2, bins, lanes),
+        weights=sums[9:].reshape(2, bins, lanes),
+        term_sums=sums[:3],
+        occupied=counts[1:4],
+        positions=sums[3:6],
+        filled=counts[4],
+        squares=sums[6],
+        tsallis=sums[7],
+        whole=sums[8],
     )
 
 
@@ -56,94 +94,134 @@ def add_margins(tables: Tables, bins: int) -> None:
     """Total the first `bins` rows and columns of each table."""
     cells, margins, samples = tables.cells, tables.margins, tables.samples
     lanes = len(samples)
-    for row in range(bins):
+    for row in range(len(cells)):
         for lane in range(lanes):
-            margins[0, row, lane] = margins[1, row, lane] = samples[lane] = 0
+            margins[_ROWS, row, lane] = margins[_COLUMNS, row, lane] = samples[lane] = 0
     for row in range(bins):
         for column in range(bins):
             for lane in range(lanes):
                 count = cells[row, column, lane]
-                margins[0, row, lane] += count
-                margins[1, column, lane] += count
+                margins[_ROWS, row, lane] += count
+                margins[_COLUMNS, column, lane] += count
         for lane in range(lanes):
-            samples[lane] += margins[0, row, lane]
+            samples[lane] += margins[_ROWS, row, lane]
 
 
-@kernel
-def measure(tables: Tables, bins: int, terms: Floats, q: float, measures: Floats) -> None:
-    """Write a row of `measures` per field of `PairMeasures`. The margins must be up to date."""
+# Inlined, since each level of kernels compiles all below it once more.
+@inlined
+def measure(
+    tables: Tables, bins: int, terms: Floats, q: float, measures: Floats, place: int
+) -> None:
+    """Write `measures[field, place]` for each field of `PairMeasures`. Needs the margins."""
     _sum_margins(tables, bins, terms)
     _sum_cells(tables, bins, terms)
     if q != 1:
         _sum_tsallis(tables, bins, terms)
-    totals, edges, sums = tables.samples, tables.margin_sums, tables.cell_sums
-    for lane in range(len(totals)):
-        samples = totals[lane]
-        whole, cells = terms[samples], sums[_TERMS, lane]
-        rows, columns = edges[0, _TERMS, lane], edges[1, _TERMS, lane]
-        if q == 1:
-            measures[0, lane] = information(cells, rows, columns, whole, samples)
-        else:
-            measures[0, lane] = tsallis_information(sums[_TSALLIS, lane], whole, samples, q)
-        measures[1, lane] = entropy(columns, whole, samples, q)
-        measures[2, lane] = entropy(rows, whole, samples, q)
-        measures[3, lane] = entropy(cells, whole, samples, q)
-        measures[4, lane] = samples * (sums[_SQUARES, lane] - 1)
-        freedom = (edges[0, _OCCUPIED, lane] - 1) * (edges[1, _OCCUPIED, lane] - 1)
-        measures[5, lane] = freedom if samples else 0.0
-        by_chance = edges[0, _POSITIONS, lane] * edges[1, _POSITIONS, lane]
-        measures[6, lane] = samples * sums[_POSITIONS, lane] - by_chance
-        measures[7, lane] = sums[_FILLED, lane] / max(1.0, sums[_OCCUPIED, lane])
+    _write_measures(tables, terms, q, measures, place)
+
+
+@kernel
+def _write_measures(tables: Tables, terms: Floats, q: float, measures: Floats, place: int) -> None:
+    samples, whole, sums = tables.samples, tables.whole, tables.term_sums
+    occupied, positions, lanes = tables.occupied, tables.positions, len(tables.samples)
+    # Loops that touch few arrays vectorise, where one loop for all fields would not.
+    for lane in range(lanes):
+        whole[lane] = terms[samples[lane]]
+    if q == 1:
+        for lane in range(lanes):
+            cells, rows, columns = sums[_CELLS, lane], sums[_ROWS, lane], sums[_COLUMNS, lane]
+            measures[0, place, lane] = information(cells, rows, columns, whole[lane], samples[lane])
+    else:
+        for lane in range(lanes):
+            weighted = tables.tsallis[lane]
+            measures[0, place, lane] = tsallis_information(weighted, whole[lane], samples[lane], q)
+    for field, part in ((1, _COLUMNS), (2, _ROWS), (3, _CELLS)):
+        for lane in range(lanes):
+            measures[field, place, lane] = entropy(sums[part, lane], whole[lane], samples[lane], q)
+    for lane in range(lanes):
+        measures[4, place, lane] = samples[lane] * (tables.squares[lane] - 1)
+    for lane in range(lanes):
+        freedom = (occupied[_ROWS, lane] - 1.0) * (occupied[_COLUMNS, lane] - 1.0)
+        measures[5, place, lane] = freedom if samples[lane] else 0.0
+    for lane in range(lanes):
+        by_chance = positions[_ROWS, lane] * positions[_COLUMNS, lane]
+        measures[6, place, lane] = samples[lane] * positions[_CELLS, lane] - by_chance
+    for lane in range(lanes):
+        measures[7, place, lane] = tables.filled[lane] / max(1.0, occupied[_CELLS, lane])
 
 
 @kernel
 def _sum_margins(tables: Tables, bins: int, terms: Floats) -> None:
-    margins, weights, sums = tables.margins, tables.weights, tables.margin_sums
-    lanes = margins.shape[2]
+    margins, summed, weights = tables.margins, tables.summed, tables.weights
+    sums, occupied, positions = tables.term_sums, tables.occupied, tables.positions
+    _, wide, lanes = margins.shape
     for side in range(2):
-        for kind in range(sums.shape[1]):
+        changes = 0
+        for code in range(wide):
             for lane in range(lanes):
-                sums[side, kind, lane] = 0
-        for code in range(bins):
+                changes |= margins[side, code, lane] ^ summed[side, code, lane]
+        # Without gaps, the sources' margins stay. Without ties, so do the targets'.
+        if not changes:
+            continue
+        for lane in range(lanes):
+            sums[side, lane] = positions[side, lane] = occupied[side, lane] = 0
+        for code in range(wide):
             for lane in range(lanes):
-                count = float(margins[side, code, lane])
+                summed[side, code, lane] = count = margins[side, code, lane]
                 weights[side, code, lane] = 1 / max(1.0, count)
-                sums[side, _OCCUPIED, lane] += count > 0
-                sums[side, _POSITIONS, lane] += count * code
-            # A look-up would keep the loop above from vectorising.
-            for lane in range(lanes):
-                sums[side, _TERMS, lane] += terms[margins[side, code, lane]]
+                positions[side, lane] += count * float(code)
+                occupied[side, lane] += count > 0
+        add_terms(margins[side : side + 1], bins, terms, sums[side])
 
 
 @kernel
 def _sum_cells(tables: Tables, bins: int, terms: Floats) -> None:
-    cells, weights, sums = tables.cells, tables.weights, tables.cell_sums
-    lanes = cells.shape[2]
-    for kind in range(len(sums)):
-        for lane in range(lanes):
-            sums[kind, lane] = 0
+    cells, weights, filled, squares = tables.cells, tables.weights, tables.filled, tables.squares
+    sums, occupied = tables.term_sums[_CELLS], tables.occupied[_CELLS]
+    positions = tables.positions[_CELLS]
+    for lane in range(len(sums)):
+        sums[lane] = positions[lane] = squares[lane] = occupied[lane] = filled[lane] = 0
     for row in range(bins):
         for column in range(bins):
-            for lane in range(lanes):
-                count = float(cells[row, column, lane])
-                sums[_SQUARES, lane] += count**2 * weights[0, row, lane] * weights[1, column, lane]
-            for lane in range(lanes):
-                count = float(cells[row, column, lane])
-                sums[_POSITIONS, lane] += count * (row * column)
-                sums[_OCCUPIED, lane] += count > 0
-                sums[_FILLED, lane] += count >= FILLED
-            for lane in range(lanes):
-                sums[_TERMS, lane] += terms[cells[row, column, lane]]
+            for lane in range(len(sums)):
+                count = cells[row, column, lane]
+                size = float(count)
+                squares[lane] += size**2 * weights[0, row, lane] * weights[1, column, lane]
+                positions[lane] += size * (row * column)
+                occupied[lane] += count > 0
+                filled[lane] += count >= FILLED
+    add_terms(cells[:bins], bins, terms, sums)
+
+
+@kernel
+def add_terms(counts: Levels, bins: int, terms: Floats, sums: Floats) -> None:
+    """Add the terms of `counts[:, :bins]` to each lane's sum."""
+    # Look-ups gain nothing from vectors. Four lanes at a time keep their sums in registers.
+    for four in range(len(sums) // 4):
+        lane = 4 * four
+        a = b = c = d = 0.0
+        for row in range(len(counts)):
+            for column in range(bins):
+                a += terms[counts[row, column, lane]]
+                b += terms[counts[row, column, lane + 1]]
+                c += terms[counts[row, column, lane + 2]]
+                d += terms[counts[row, column, lane + 3]]
+        sums[lane] += a
+        sums[lane + 1] += b
+        sums[lane + 2] += c
+        sums[lane + 3] += d
 
 
 @kernel
 def _sum_tsallis(tables: Tables, bins: int, terms: Floats) -> None:
-    cells, margins, sums = tables.cells, tables.margins, tables.cell_sums
+    cells, margins, sums = tables.cells, tables.margins, tables.tsallis
+    for lane in range(len(sums)):
+        sums[lane] = 0
     for row in range(bins):
         for column in range(bins):
-            for lane in range(cells.shape[2]):
+            for lane in range(len(sums)):
                 count = cells[row, column, lane]
                 if count > 0:
-                    in_row, in_column = margins[0, row, lane], margins[1, column, lane]
+                    in_row, in_column = margins[_ROWS, row, lane], margins[_COLUMNS, column, lane]
                     weight = in_row / terms[in_row] * in_column / terms[in_column]
-                    sums[_TSALLIS, lane] += terms[count] * weight
+                    sums[lane] += terms[count] * weight
