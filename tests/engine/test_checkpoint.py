@@ -1,5 +1,8 @@
 import pickle
+from dataclasses import replace
+from pathlib import Path
 
+import numpy as np
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -52,3 +55,22 @@ def test_a_chunk_that_is_not_plain_arrays_is_refused(data, contents, tmp_path):
     next(tmp_path.glob("*.chunk")).write_bytes(contents)
     with pytest.raises(InputError, match="is damaged"):
         lagwire.mibni(data, checkpoint=tmp_path)
+
+
+def test_a_checkpoint_from_other_code_of_the_same_version_is_refused(data, tmp_path, monkeypatch):
+    lagwire.mibni(data, checkpoint=tmp_path)
+    read = Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda p: read(p) + b"#" * (p.name == "mibni.py"))
+    with pytest.raises(InputError, match="another version"):
+        lagwire.mibni(data, checkpoint=tmp_path)
+
+
+def test_a_checkpoint_from_other_replicates_of_the_same_means_is_refused(data, tmp_path):
+    def averaged(count):
+        return data.replace(
+            design=replace(data.design, replicates=np.full(data.values.shape, count))
+        )
+
+    lagwire.mibni(averaged(2), checkpoint=tmp_path)
+    with pytest.raises(InputError, match="other data"):
+        lagwire.mibni(averaged(3), checkpoint=tmp_path)

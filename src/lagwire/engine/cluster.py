@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
+from lagwire.engine.blas import one_blas_thread
 from lagwire.errors import InputError, import_extra
 
 _MOST_SENDINGS = 10
@@ -144,5 +144,5 @@ class _Parcel:
 def _run(
     task: Callable[[Any, Any], Any], chunk: Any, parcel: _Parcel, *arrays: NDArray[np.uint8]
 ) -> Any:
-    with threadpool_limits(1, user_api="blas"):
+    with one_blas_thread():
         return task(parcel.opened(arrays), chunk)

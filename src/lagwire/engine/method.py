@@ -10,6 +10,7 @@ import os
 import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
 
 import pandas as pd
@@ -229,6 +230,11 @@ def keeping_named(preparing: Mapping[str, Any], options: Mapping[str, Any]) -> d
 def _digest(data: TimeSeries, provenance: Provenance) -> str:
     digest = hashlib.sha256(data.values.tobytes() + data.times.tobytes())
     design = data.design
+    for part in (design.replicates, design.spread, design.interpolated):
+        digest.update(b"" if part is None else part.tobytes())
+    # Any change to the code may cut the work differently, and not every change has a new version.
+    for source in sorted(Path(__file__).parents[1].rglob("*.py")):
+        digest.update(source.read_bytes())
     labels = (data.variables, data.lengths, data.series, data.conditions)
     digest.update(repr((design.perturbations, design.inputs)).encode())
     digest.update(repr((labels, provenance.method, provenance.seed, provenance.version)).encode())

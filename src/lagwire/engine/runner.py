@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import proclimits
-from threadpoolctl import threadpool_limits
 
+from lagwire.engine.blas import one_blas_thread
 from lagwire.engine.checkpoint import Checkpoint
 from lagwire.engine.cluster import Cluster
 
@@ -70,7 +70,7 @@ class Runner:
         # Even one job runs off the main thread, which stays free to answer Ctrl-C.
         pool = ThreadPoolExecutor(self.threads, thread_name_prefix="lagwire")
         try:
-            with threadpool_limits(1, user_api="blas"):
+            with one_blas_thread():
                 numbers = {pool.submit(task, shared, chunks[n]): n for n in chunks}
                 for future in as_completed(numbers):
                     yield numbers[future], future.result()

@@ -53,7 +53,8 @@ def predict(
     knock_down
         Variables to hold half-way from their baseline to that level.
     overexpress
-        Variables to hold at twice their baseline, or at their highest reading if that is more.
+        Variables to hold twice as far above a knock-out as their baseline is, or at their highest
+        reading if that is more.
     set
         Variables or inputs to hold at a value, each written `NAME=VALUE`. In Python, also a dict.
     screen
@@ -151,7 +152,7 @@ def _record(held_out: HeldOut) -> tuple[dict[str, float], str]:
         f'against {plain[0]:.2f} for "nothing changes" '
         f'and {plain[1]:.2f} for "as the other series".'
     )
-    words += " That is no better, so take these predictions as guesses." * (own >= min(plain))
+    words += " That does not beat both, so take the predictions as guesses." * (own >= min(plain))
     return dict(
         zip(("model", "nothing changes", "as the other series"), errors, strict=True)
     ), words

@@ -3,9 +3,9 @@
 from typing import Annotated, Any
 
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from lagwire.core.network import Deferred, Network
+from lagwire.engine.blas import one_blas_thread
 from lagwire.engine.job import Job
 from lagwire.engine.method import Method, Record, method
 from lagwire.errors import InputError, counted
@@ -84,7 +84,7 @@ def _infer(job: Job, settings: Settings, prior: pd.DataFrame | None) -> Network:
     found, groups = Estimate(), []
     if len(knowledge.targets) and knowledge.candidates.any():
         # The matrices between the searches are small, and BLAS's threads only spin over them.
-        with threadpool_limits(1, user_api="blas"):
+        with one_blas_thread():
             found = (estimate_binary if job.data.is_binary else estimate_continuous)(problem)
         groups = find_groups(job.data, problem.collinear, found.edges)
     if found.support:
