@@ -72,3 +72,15 @@ def test_a_cache_that_cannot_be_read_or_written_is_passed_over(run, tmp_path, en
     file.unlink()
     file.mkdir()  # Permissions would not stop an administrator.
     assert run()
+
+
+def test_every_method_runs_from_the_cache_without_the_compiler():
+    code = """import sys, lagwire
+for method in lagwire.methods.NAMES:
+    lagwire.infer("example:irma", method)
+lagwire.infer("example:fission_yeast_trajectory")
+print("numba.np.arraymath" in sys.modules)"""
+    for _ in range(2):
+        done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+    assert done.stdout == "False\n"

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import caching, event
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -56,9 +57,11 @@ def _compile(function: F, fastmath: bool | set[str]) -> F:
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """Numba's cache, except that a damaged or unwritable one costs only a compilation."""
 
-    def load_overload(self, *arguments: Any) -> Any:
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba's own would first import its whole compiler: a fifth of a small run.
+        rtsys.initialize(context)
         try:
-            return super().load_overload(*arguments)
+            return self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             with suppress(OSError):
                 self.flush()  # An empty index, so that the new code replaces the damaged.
