@@ -14,7 +14,7 @@ from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.deconfounding import flattened, half_ranked
 
 _PROBES = 256
-_FEWEST_ROWS = 4
+_FEWEST_ROWS, _MOST_ROWS = 4, 10_000
 _COPY = 0.9
 _NEGLIGIBLE = 1e-3
 # Where the delayed effects fail, same-time correlation is still a better guess at an order.
@@ -59,7 +59,7 @@ class Regime:
         residuals[1:, prepared.inputs] = now - before * (before * now).mean(axis=0)
         residuals[:, targets] = found.fits.residual.T
         halves = Halves.of(residuals[steps], prepared.first_half[steps], hyper)
-        earlier, later = prepared.timeline.pairs(2)
+        earlier, later = (rows[:: len(rows) // _MOST_ROWS + 1] for rows in prepared.timeline.pairs(2))
         probes = prepared.standard[:, :: -(-prepared.standard.shape[1] // _PROBES)]
         smoothness = 0.0
         if len(later) >= _FEWEST_ROWS:
