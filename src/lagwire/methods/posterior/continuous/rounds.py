@@ -115,6 +115,8 @@ def _plan(problem: Problem, sources: int, bases: int) -> _Plan:
     needed = problem.settings.max_regulators or problem.knowledge.most_required
     affordable = (min(each, budget.target_cells // rows // bases) for each in effort.candidates)
     candidates = [min(sources, max(each, needed, budget.fewest_candidates)) for each in affordable]
+    if candidates[-1] == sources:  # Screening so few would save little, and lose some edges.
+        candidates[0] = sources
     columns = candidates[-1] * bases + _OTHER_COLUMNS
     chunk = max(1, min(64, budget.chunk_cells // (rows * _OTHER_COLUMNS), isqrt(targets)))
     searching = sum(effort.chains) * columns * (7e-7 + 3e-9 * rows)
