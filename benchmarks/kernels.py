@@ -16,6 +16,7 @@ from lagwire.methods.posterior.continuous import regression as gaussian
 from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.bits import popcount
 from lagwire.numerics.jit import kernel, vector_kernel
+from lagwire.numerics.scratch import Scratch
 
 RANDOM = np.random.default_rng(0)
 # One target of DREAM4 size 100.
@@ -52,7 +53,7 @@ def main():
     header("Kernel", "Work, in billions a second", "Kernel", "Bare loop", "Share")
     columns = RANDOM.normal(size=(ROWS, COLUMNS)).astype(np.float32)
     reads = rate(columns.size * 500, partial(bare_reads, columns.ravel(), 500))
-    model = gaussian.regression(columns, 2, ROWS, 10, Hyperparameters())
+    model = gaussian.regression(columns, 2, ROWS, 10, Hyperparameters(), Scratch())
 
     def gram_row():
         model.cached[0] = -1

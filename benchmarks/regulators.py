@@ -7,6 +7,7 @@ import pandas as pd
 
 import lagwire
 from lagwire import simulation
+from lagwire.engine.quiet import quiet_notes
 
 SEEDS = range(10, 15)
 BINS = [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1]
@@ -44,4 +45,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with quiet_notes():
+        main()

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lagwire.methods.posterior.gibbs import EMPTY, Prior, new_tally, search
+from lagwire.methods.posterior.gibbs import EMPTY, REMEMBERED, Prior, new_tally, search
 from lagwire.numerics import vectormath
 from lagwire.numerics.jit import kernel
 
@@ -23,7 +23,8 @@ def weigh_from_table(table, slots, evidence, effects):
 
 @kernel
 def search_table(table, prior, slots, uniforms, tally):
-    search(weigh_from_table, table, prior, slots, uniforms, 100, tally)
+    room = np.empty((REMEMBERED, len(tally.term))), np.empty((REMEMBERED, len(tally.effect)))
+    search(weigh_from_table, table, prior, slots, uniforms, 100, tally, room)
 
 
 def enumerate_sets(table, prior, most):

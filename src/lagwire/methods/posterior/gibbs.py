@@ -14,7 +14,7 @@ from lagwire.numerics.jit import inlined, vector_kernel
 from lagwire.numerics.vectormath import exp
 
 EMPTY = -1
-_REMEMBERED = 16
+REMEMBERED = 16
 _BLOCK = 64
 
 
@@ -77,25 +77,27 @@ def search(
     uniforms: Floats,
     burn_in: int,
     tally: Tally,
+    room: tuple[Floats, Floats],
 ) -> None:
     """Redraw each of `slots` in place, once per sweep of `uniforms` (chains x sweeps x slots).
 
     `weigh(estimator, slots, evidence, effects)` gives, for each term, the log Bayes factor for
     adding it to the terms now in `slots`, and its effect (a coefficient or a sign) if added.
     The tally averages each slot's exact conditional, which is far steadier than the draws.
-    Chains after the first start from the empty set. Call this from the estimator's own kernel.
+    Chains after the first start from the empty set. `room` has `REMEMBERED` rows like the tally's
+    `term`, and as many like its `effect`. Call this from the estimator's own kernel.
     """
     chains, sweeps, _ = uniforms.shape
     terms, owners = len(prior.term), len(prior.first_use)
     known = _Conditionals(
-        np.zeros(_REMEMBERED, dtype=np.int64),
-        np.zeros(_REMEMBERED, dtype=np.int64),
-        np.empty((_REMEMBERED, terms)),
-        np.empty(_REMEMBERED),
-        np.empty(_REMEMBERED),
-        np.empty((_REMEMBERED, len(tally.effect))),
-        np.empty((_REMEMBERED, owners), dtype=np.int64),
-        np.zeros(_REMEMBERED),
+        np.zeros(REMEMBERED, dtype=np.int64),
+        np.zeros(REMEMBERED, dtype=np.int64),
+        room[0],
+        np.empty(REMEMBERED),
+        np.empty(REMEMBERED),
+        room[1],
+        np.empty((REMEMBERED, owners), dtype=np.int64),
+        np.zeros(REMEMBERED),
     )
     ownership, credit, place = _ownership(prior), np.zeros(terms), 0
     for sweep in range(chains * sweeps):
@@ -120,7 +122,7 @@ def search(
                 slots[slot] = _draw(known.weights[place], position - known.stays_empty[place])
             is_current = slots[slot] == EMPTY
             tally.draws[sweep, slot] = slots[slot]
-    for place in range(_REMEMBERED):
+    for place in range(REMEMBERED):
         _add(tally, credit, ownership, known, place)
     for term in range(terms):
         tally.term[term] += credit[term]
@@ -145,7 +147,7 @@ def _key(slots: Ints) -> int:
 def _place(keys: Ints, last_use: Ints, key: int) -> int:
     """That of the set, or else of the one that has gone unused the longest."""
     oldest = 0
-    for place in range(_REMEMBERED):
+    for place in range(REMEMBERED):
         if keys[place] == key:
             return place
         if last_use[place] < last_use[oldest]:

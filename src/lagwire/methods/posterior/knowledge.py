@@ -84,8 +84,9 @@ class Knowledge:
 
 def _cells(rows: Ints, columns: Ints, row: Ints, column: Ints) -> tuple[Flags, tuple[Ints, Ints]]:
     """Which pairs of labels are in a table with these sorted labels, and where."""
-    found = np.isin(row, rows) & np.isin(column, columns)
-    return found, (np.searchsorted(rows, row[found]), np.searchsorted(columns, column[found]))
+    down, along = np.searchsorted(rows, row), np.searchsorted(columns, column)
+    found = (np.append(rows, -1)[down] == row) & (np.append(columns, -1)[along] == column)
+    return found, (down[found], along[found])
 
 
 def gather(job: Job, prior: pd.DataFrame | None) -> Knowledge:

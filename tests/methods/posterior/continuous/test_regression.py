@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from lagwire.methods.posterior.continuous import regression
 from lagwire.methods.posterior.gibbs import EMPTY
 from lagwire.methods.posterior.settings import Hyperparameters
+from lagwire.numerics.scratch import Scratch
 
 HYPER = Hyperparameters()
 
@@ -29,7 +30,7 @@ def test_weights_are_ratios_of_plain_evidence(seed, rows, width, used):
     columns[:, 0] += columns[:, 4]
     terms = [term for term in range(2 * width) if term % width > 2]
     present = rng.choice(terms, used, replace=False).tolist()
-    model = regression.regression(columns, 2, rows, 5, HYPER)
+    model = regression.regression(columns, 2, rows, 5, HYPER, Scratch())
     evidence, effects = np.empty(2 * width), np.empty(4 * width)
     regression.weigh(model, rng.permutation([*present, *[EMPTY] * (5 - used)]), evidence, effects)
 
@@ -47,7 +48,7 @@ def test_weights_are_ratios_of_plain_evidence(seed, rows, width, used):
 
 def test_weights_stay_right_when_the_cache_is_full():
     columns = np.random.default_rng(0).normal(size=(30, 400)).astype(np.float32)
-    worn, fresh = (regression.regression(columns, 2, 30, 2, HYPER) for _ in range(2))
+    worn, fresh = (regression.regression(columns, 2, 30, 2, HYPER, Scratch()) for _ in range(2))
     results = np.empty((4, 800))
     for term in range(3, 399):
         regression.weigh(worn, np.array([term, term + 1]), *results[:2])
@@ -60,7 +61,7 @@ def test_drawn_coefficients_have_the_plain_posterior():
     columns = rng.normal(size=(200, 6)).astype(np.float32)
     columns[:, 4] += columns[:, 3]
     columns[:, 0] += 2 * columns[:, 4]
-    model = regression.regression(columns, 2, 200, 3, HYPER)
+    model = regression.regression(columns, 2, 200, 3, HYPER, Scratch())
     noise, drawn = regression.draw_coefficients(model, np.tile([4, 9, EMPTY], (4000, 1)), rng)
     residual, _, slopes, precision = plain_fit(columns.astype(float), [4, 9])
     np.testing.assert_allclose(drawn[:, :4].mean(axis=0), slopes, atol=0.01)

@@ -18,7 +18,7 @@ from lagwire.methods.posterior.binary.canalising import (
     draw_rule,
     sum_rules,
 )
-from lagwire.methods.posterior.gibbs import EMPTY, Prior, Tally, search
+from lagwire.methods.posterior.gibbs import EMPTY, REMEMBERED, Prior, Tally, search
 from lagwire.numerics.jit import kernel, vector_kernel
 from lagwire.numerics.vectormath import log
 
@@ -78,6 +78,7 @@ def redraw_regulators(
     first_use, further_use = np.zeros(terms + 1), np.zeros(terms + 1)
     draws = np.zeros((uniforms.shape[1], most), dtype=np.int64)
     unread_by_owner, unread_effects = np.zeros(terms + 1), np.zeros(terms)
+    room = np.zeros((REMEMBERED, terms)), np.zeros((REMEMBERED, terms))
     for index in range(len(wiring.targets)):
         sources, lags, slots = wiring.sources[index], wiring.lags[index], wiring.slots[index]
         for term in range(terms):
@@ -94,7 +95,7 @@ def redraw_regulators(
         )
         prior = Prior(owners, term_odds[index], first_use, further_use, most)
         tally = Tally(unread_by_owner, probabilities[index], unread_effects, draws)
-        search(_weigh, weighing, prior, slots, uniforms[index : index + 1], 0, tally)
+        search(_weigh, weighing, prior, slots, uniforms[index : index + 1], 0, tally, room)
         filled = 0
         for slot in range(most):
             term, slots[slot] = slots[slot], EMPTY
@@ -138,7 +139,6 @@ def _weigh(weighing: _Weighing, slots: Ints, evidence: Floats, effects: Floats) 
                 cells[ON, cell, lane] = on - cells[ON, half + cell, lane]
         sum_rules(sums, inputs + 1, lanes, free_tables)
         for lane in range(lanes):
-            effects[start + lane] = 0
             evidence[start + lane] = sums.evidence[lane] + size_prior[inputs + 1] - without
 
 

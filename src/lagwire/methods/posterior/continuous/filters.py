@@ -37,16 +37,17 @@ class Filters:
         limit = settings.hyper.outlier_deviations
         readings.inflation[:] = kalman.outlier_inflation(self.alone, self.counts, limit)
 
-    def whiten(self, target: int, columns: Singles) -> tuple[Singles, Floats]:
-        white, reading_error = np.empty_like(columns), np.empty(len(columns))
+    def whiten(self, target: int, columns: Singles, white: Singles) -> Floats:
+        """Fill in `white`. Returns the shares of the innovations that are errors of reading."""
+        reading_error = np.empty(len(columns))
         kalman.whiten(self.readings.of(target), self.noise[target], columns, white, reading_error)
-        return white, reading_error
+        return reading_error
 
     def residuals(self, drives: Singles) -> tuple[Singles, Singles]:
         """The innovations that the drives leave, at unit length, and the readings' errors."""
         columns = np.concatenate([self.fixed, drives], axis=2)
-        whitened = (self.whiten(target, own) for target, own in enumerate(columns))
-        white, reading_error = map(np.stack, zip(*whitened, strict=True))
+        white = np.empty_like(columns)
+        reading_error = np.stack([self.whiten(n, own, white[n]) for n, own in enumerate(columns)])
         residual, fixed = white[..., :1] - white[..., -1:], white[..., 1:-1].astype(np.float64)
         slopes = np.linalg.solve(fixed.mT @ fixed + 1e-6 * np.eye(2), fixed.mT @ residual)
         left = (residual - fixed @ slopes)[..., 0]

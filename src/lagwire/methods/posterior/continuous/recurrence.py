@@ -10,6 +10,7 @@ from lagwire.methods.posterior.continuous.prepared import Prepared
 from lagwire.methods.posterior.continuous.regression import regression, search_regression
 from lagwire.methods.posterior.gibbs import Prior, new_tally
 from lagwire.methods.posterior.settings import Hyperparameters
+from lagwire.numerics.scratch import Scratch
 
 # An edge recurs if the other half gives it this Bayes factor.
 _SUPPORT = 5
@@ -50,6 +51,7 @@ def compare_halves(
     sources: int,
     prepared: Prepared,
     generator: np.random.Generator,
+    scratch: Scratch,
 ) -> Recurrence:
     """Search each half of one target's whitened columns, which have `count` independent rows."""
     hyper, budget = prepared.settings.hyper, prepared.settings.budget
@@ -60,10 +62,10 @@ def compare_halves(
     for half in (prepared.first_half, ~prepared.first_half):
         rows = np.flatnonzero(half & is_read)[: budget.half_rows]
         share = len(rows) / max(is_read.sum(), 1)
-        model = regression(white[rows], len(FIXED), count * share, slots, hyper)
+        model = regression(white[rows], len(FIXED), count * share, slots, hyper, scratch)
         tally = new_tally(flat, budget.half_sweeps, slots)
         uniforms = generator.random((1, budget.half_sweeps, slots))
-        search_regression(model, flat, uniforms, budget.burn_in, tally)
+        search_regression(model, flat, uniforms, budget.burn_in, tally, scratch)
         found.append(tally.owner[:-1])
     selected = np.array(found) > 0.5
     supported = np.array(found[::-1]) > _SUPPORT * odds / (1 + _SUPPORT * odds)

@@ -59,7 +59,9 @@ class Regime:
         residuals[1:, prepared.inputs] = now - before * (before * now).mean(axis=0)
         residuals[:, targets] = found.fits.residual.T
         halves = Halves.of(residuals[steps], prepared.first_half[steps], hyper)
-        earlier, later = (rows[:: len(rows) // _MOST_ROWS + 1] for rows in prepared.timeline.pairs(2))
+        earlier, later = (
+            rows[:: len(rows) // _MOST_ROWS + 1] for rows in prepared.timeline.pairs(2)
+        )
         probes = prepared.standard[:, :: -(-prepared.standard.shape[1] // _PROBES)]
         smoothness = 0.0
         if len(later) >= _FEWEST_ROWS:

@@ -10,9 +10,10 @@ import numpy as np
 from numpy.random import Generator
 
 from lagwire.arrays import Floats, Ints, Singles
-from lagwire.methods.posterior.gibbs import EMPTY, Prior, Tally, search
+from lagwire.methods.posterior.gibbs import EMPTY, REMEMBERED, Prior, Tally, search
 from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.jit import kernel, vector_kernel
+from lagwire.numerics.scratch import Scratch
 from lagwire.numerics.vectormath import log
 
 _CACHED_ROWS = 256
@@ -40,9 +41,9 @@ class Regression(NamedTuple):
 
 
 def regression(
-    columns: Singles, fixed: int, count: float, slots: int, hyper: Hyperparameters
+    columns: Singles, fixed: int, count: float, slots: int, hyper: Hyperparameters, scratch: Scratch
 ) -> Regression:
-    """`count` is the number of independent rows."""
+    """`count` is the number of independent rows. The `scratch` serves one model at a time."""
     width = columns.shape[1]
     squares = np.zeros(width)
     skew, events = _moments(columns, squares)
@@ -59,9 +60,9 @@ def regression(
         hyper.misfit,
         hyper.slab_precisions,
         squares,
-        np.empty((rows, width)),
+        scratch("cache", rows, width),
         np.full(rows, -1),
-        np.empty((fixed + slots, width)),
+        scratch("factor", fixed + slots, width),
         np.full(fixed + slots + 1, EMPTY),
         np.empty((2, width)),
         np.empty((2, width)),
@@ -174,12 +175,34 @@ def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> 
                 squares[column] = slopes[column] ** 2 + noise * left / (variance[column] + ridge)
 
 
-@kernel
 def search_regression(
-    model: Regression, prior: Prior, uniforms: Floats, burn_in: int, tally: Tally
+    model: Regression, prior: Prior, uniforms: Floats, burn_in: int, tally: Tally, scratch: Scratch
 ) -> None:
     """Tally a chain from the empty set, for each of chains x sweeps x slots."""
-    search(weigh, model, prior, np.full(uniforms.shape[2], EMPTY), uniforms, burn_in, tally)
+    weights = scratch("weights", REMEMBERED, len(tally.term))
+    effects = scratch("effects", REMEMBERED, len(tally.effect))
+    _search(
+        model,
+        prior,
+        np.full(uniforms.shape[2], EMPTY),
+        uniforms,
+        burn_in,
+        tally,
+        (weights, effects),
+    )
+
+
+@kernel
+def _search(
+    model: Regression,
+    prior: Prior,
+    slots: Ints,
+    uniforms: Floats,
+    burn_in: int,
+    tally: Tally,
+    room: tuple[Floats, Floats],
+) -> None:
+    search(weigh, model, prior, slots, uniforms, burn_in, tally, room)
 
 
 def draw_coefficients(model: Regression, sets: Ints, generator: Generator) -> tuple[Floats, Floats]:

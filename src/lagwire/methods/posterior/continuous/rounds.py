@@ -14,9 +14,10 @@ from lagwire.methods.posterior.continuous.draws import fitted_model
 from lagwire.methods.posterior.continuous.families import FAMILIES
 from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
 from lagwire.methods.posterior.continuous.hubs import Hubs
+from lagwire.methods.posterior.continuous.inputs import Batch, Round
 from lagwire.methods.posterior.continuous.prepared import Prepared, courses, fill_gaps, prepare
 from lagwire.methods.posterior.continuous.replication import design_effect
-from lagwire.methods.posterior.continuous.target import Batch, Round, search_targets
+from lagwire.methods.posterior.continuous.target import search_targets
 from lagwire.methods.posterior.problem import Problem
 
 MAX_LAG = 3

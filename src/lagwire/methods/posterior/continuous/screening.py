@@ -4,6 +4,7 @@ import numpy as np
 
 from lagwire.arrays import Floats, Singles
 from lagwire.numerics.jit import vector_kernel
+from lagwire.numerics.scratch import Scratch
 
 # So many sources' products stay in the cache.
 _BLOCK = 256
@@ -15,9 +16,12 @@ def promise(residuals: Singles, expansion: Singles, basis_shares: Floats) -> Flo
     probes = residuals.swapaxes(0, 1).reshape(-1, rows).T
     weights = np.log(basis_shares).astype(np.float32)
     best = np.full((len(expansion), probes.shape[1]), -np.inf, dtype=np.float32)
+    scratch = Scratch()
     for start in range(0, len(expansion), _BLOCK):
         block = slice(start, start + _BLOCK)
-        _best_basis(expansion[block].reshape(-1, rows) @ probes, weights, best[block])
+        terms = expansion[block].reshape(-1, rows)
+        products = scratch("products", len(terms), probes.shape[1], dtype=np.float32)
+        _best_basis(np.matmul(terms, probes, out=products), weights, best[block])
     return np.array(best.reshape(len(best), -1, targets).max(axis=1).T, np.float64, order="C")
 
 

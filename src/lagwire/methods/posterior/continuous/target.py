@@ -1,76 +1,28 @@
 """One round of search for a chunk of continuous targets."""
 
-from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from lagwire.arrays import Floats, Ints, Singles
+from lagwire.arrays import Floats, Ints
 from lagwire.core.fit import NOBODY
-from lagwire.methods.posterior.continuous.basis import Expansion
 from lagwire.methods.posterior.continuous.chunk import Chunk, best
 from lagwire.methods.posterior.continuous.draws import drawn_terms
-from lagwire.methods.posterior.continuous.families import FIXED
-from lagwire.methods.posterior.continuous.families.base import Family
-from lagwire.methods.posterior.continuous.families.regulators import Regulators
 from lagwire.methods.posterior.continuous.filters import Filters
 from lagwire.methods.posterior.continuous.fits import Summaries, TargetFits
-from lagwire.methods.posterior.continuous.hubs import Hubs
+from lagwire.methods.posterior.continuous.inputs import Batch, Round
 from lagwire.methods.posterior.continuous.matrix import DesignMatrix
-from lagwire.methods.posterior.continuous.prepared import Prepared
-from lagwire.methods.posterior.continuous.recurrence import Recurrence, compare_halves
-from lagwire.methods.posterior.continuous.regression import (
-    draw_coefficients,
-    regression,
-    search_regression,
-)
+from lagwire.methods.posterior.continuous.sampling import sample
 from lagwire.methods.posterior.continuous.screening import promise
-from lagwire.methods.posterior.gibbs import EMPTY, Tally, new_tally
-from lagwire.methods.posterior.knowledge import REQUIRED, Knowledge
+from lagwire.methods.posterior.knowledge import REQUIRED
 
 # Sampling cannot tell probabilities past this one apart.
 _SURE = 0.995
 _WORTH_KEEPING = 0.05
-# A term this likely makes a set more typical. It is low, as a regulator's bases share its odds.
-_TYPICAL = 0.15
 
 # As a checkpoint can hold them: the `TargetFits` and each family's usage, and from the last round
 # the `Summaries` and each family's drawn terms.
 Found: TypeAlias = tuple[dict[str, Any], list[Floats], dict[str, Any], list[Any]]
-
-
-@dataclass(frozen=True)
-class Round:
-    prepared: Prepared
-    knowledge: Knowledge
-    sources: Ints  # the variables that may regulate
-    expansion: Expansion
-    families: list[Family]
-    hubs: Hubs | None
-    design_effect: float
-    seeds: Ints
-    kept_candidates: int
-    max_regulators: int
-    chains: int
-    is_last: bool
-
-    @property
-    def regulators(self) -> Regulators:
-        return next(family for family in self.families if isinstance(family, Regulators))
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Targets, with their fits of the round before. A worker is sent only those of its chunks."""
-
-    targets: Ints
-    earlier: TargetFits | None = None
-
-    def __len__(self) -> int:
-        return len(self.targets)
-
-    def __getitem__(self, part: slice) -> "Batch":
-        return Batch(self.targets[part], self.earlier and self.earlier.of(part))
 
 
 def search_targets(this: Round, batch: Batch) -> Found:
@@ -82,7 +34,7 @@ def search_targets(this: Round, batch: Batch) -> Found:
     log_odds = np.log(_prior_odds(this, chunk.candidates, earlier)) + known
     matrix, filters = DesignMatrix(this.families, chunk), chunk.filters
 
-    tally, drives, drawn = _sample(this, matrix, log_odds)
+    tally, drives, drawn = sample(this, matrix, log_odds)
     chances = tally.term.reshape(len(targets), 2, -1)
     moments = tally.effect.reshape(len(targets), -1, 2, chances.shape[2])
     probability = np.where(log_odds > REQUIRED / 2, 1, tally.owner[:, :-1].clip(0, 1))
@@ -156,69 +108,6 @@ def _prior_odds(this: Round, candidates: Ints, earlier: TargetFits | None) -> Fl
     own = np.repeat(earlier.rest[:, None], len(this.sources), axis=1)
     np.put_along_axis(own, earlier.candidates, earlier.factor, axis=1)
     return this.hubs.odds(candidates, np.take_along_axis(own, candidates, axis=1))
-
-
-def _sample(
-    this: Round, matrix: DesignMatrix, log_odds: Floats
-) -> tuple[Tally, Singles, list[tuple[Floats, Ints, Floats, Floats]]]:
-    """The tally, the mean drives, and in the last round the draws and counts of recurring edges.
-
-    Several short chains from the empty set see more modes than one long chain.
-    """
-    chunk, settings = matrix.chunk, this.prepared.settings
-    budget, priors = settings.budget, matrix.priors(log_odds, this.max_regulators)
-    slots = (
-        this.max_regulators + min(len(this.prepared.timeline.series), budget.hidden_input_slots) + 1
-    )
-    sweeps = this.chains * budget.sweeps
-    tallies = [new_tally(prior, sweeps, slots, 1 + this.is_last) for prior in priors]
-    settled = np.flatnonzero(np.arange(sweeps) % budget.sweeps >= budget.burn_in)
-    kept = settled[np.linspace(0, len(settled) - 1, budget.draws).astype(np.int64)]
-    counts = (chunk.filters.counts - this.prepared.baselines.parameters).clip(
-        0
-    ) / this.design_effect
-    stride = -(-len(this.knowledge.targets) // budget.tested_targets)
-    is_tested = np.searchsorted(this.knowledge.targets, chunk.targets) % stride == 0
-    is_drive = np.ones(matrix.width, dtype=np.float32)
-    for family, block in zip(this.families, matrix.blocks, strict=True):
-        is_drive[block] = not family.is_noise
-    drives, drawn = [], []
-    for row, target in enumerate(chunk.targets):
-        columns = matrix.columns(row)
-        white = chunk.filters.whiten(row, columns)[0]
-        model = regression(white, len(FIXED), counts[row], slots, settings.hyper)
-        generator = np.random.default_rng(this.seeds[target])
-        uniforms = generator.random((this.chains, budget.sweeps, slots))
-        search_regression(model, priors[row], uniforms, budget.burn_in, tallies[row])
-        effects = tallies[row].effect.reshape(-1, matrix.width)[:2].sum(axis=0, dtype=np.float32)
-        drives.append(columns @ (effects * is_drive))
-        if not this.is_last:
-            chunk.filters.choose_noise(row, columns, _typical(tallies[row], budget.sweeps))
-        else:
-            sets = -np.sort(-tallies[row].draws[kept])  # Empty slots last, to be left out.
-            filled = int((sets != EMPTY).sum(axis=1).max())
-            noise, coefficients = draw_coefficients(model, sets[:, :filled], generator)
-            coefficients = np.pad(coefficients, ((0, 0), (0, slots - filled)))
-            recurrence = np.zeros(len(Recurrence._fields))
-            if is_tested[row]:
-                recurrence += compare_halves(
-                    white,
-                    counts[row],
-                    priors[row],
-                    slots,
-                    len(this.sources),
-                    this.prepared,
-                    generator,
-                )
-            drawn.append((noise, sets, coefficients, recurrence))
-    return Tally(*map(np.stack, zip(*tallies, strict=True))), np.stack(drives), drawn
-
-
-def _typical(tally: Tally, sweeps: int) -> list[int]:
-    """The set, of those in the last sweeps, whose terms are on the whole the likeliest."""
-    draws = tally.draws[-sweeps:]
-    merit = np.where(draws == EMPTY, 0, tally.term[draws] - _TYPICAL)
-    return draws[merit.sum(axis=1).argmax()].tolist()  # type: ignore[no-any-return]
 
 
 def _summaries(
