@@ -242,11 +242,6 @@ class TimeSeries:
         """Rows x variables: values too far from the rest to be measurements of the same thing."""
         return outliers.wild_values(self)
 
-    @property
-    def wild_note(self) -> str:
-        """A sentence that names the `wild` values; empty if there are none."""
-        return outliers.wild_note(self)
-
     @cached_property
     def _columns(self) -> dict[str, int]:
         return {name: column for column, name in enumerate(self.variables)}

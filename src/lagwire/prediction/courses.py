@@ -8,6 +8,7 @@ import numpy as np
 
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.series import TimeSeries
+from lagwire.numerics.interpolation import between_rows
 from lagwire.prediction.equations import Equations, run
 from lagwire.prediction.fitting import Fitted
 from lagwire.prediction.long_run import DOUBT, SAMPLES, Outcome
@@ -67,10 +68,9 @@ def _forecasts(fitted: Fitted, model: Equations, course: Course) -> Floats:
     for series in np.unique(data.series_of_row[others & is_repeated]):
         rows = np.flatnonzero(data.series_of_row == series)
         place = np.interp(course.timeline.since_start, data.since_start[rows], rows)
-        before, after = (observed.levels[end(place).astype(int)] for end in (np.floor, np.ceil))
         distance = np.square(observed.levels[rows[0]] - course.levels[0]).mean() + 1e-6
         weights = np.array([1, distance**-_CLOSENESS])[:, None, None] * ~data.held[rows[0]]
-        totals += weights * (before + (place % 1)[:, None] * (after - before))
+        totals += weights * between_rows(observed.levels, place)
         counts += weights
     mean = observed.levels[others].mean(axis=0) if others.any() else observed.baseline
     as_others = np.where(counts > 0, totals / (counts + 1e-300), mean)

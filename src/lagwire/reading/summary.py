@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from lagwire.core.outliers import wild_note
 from lagwire.core.series import TimeSeries
 from lagwire.errors import counted, listing
 
@@ -118,7 +119,7 @@ def _supports(data: TimeSeries) -> list[str]:
         verdicts = [f"{have}: too few for any but strong effects. Expect few edges or none."]
     if most < 3 and varying > transitions:
         verdicts.append("Narrow the search with `variables=`, `most_variable=` or `regulators=`.")
-    verdicts += [data.wild_note] * bool(data.wild_note)
+    verdicts += filter(None, [wild_note(data)])
     verdicts.append(f"The series allow lags of up to {counted(max(data.lengths) - 1, 'step')}.")
     if not data.with_skipped_rows().is_even:
         verdicts.append(

@@ -12,11 +12,10 @@ import numpy as np
 
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.evidence import Evidence, Source
-from lagwire.methods.posterior.continuous.prepared import prepare
 from lagwire.methods.posterior.knowledge import Knowledge
 from lagwire.methods.posterior.problem import Problem
 from lagwire.methods.posterior.support import Support
-from lagwire.numerics.deconfounding import flattened, half_ranked
+from lagwire.numerics.deconfounding import flattened
 from lagwire.numerics.power import whole_power
 
 _CHUNK = 128
@@ -41,11 +40,9 @@ def with_activities(problem: Problem, other: Source, doubt: float) -> Source:
     if len(knowledge.known_sources) < _FEWEST_EDGES:
         return other
     regulators, column = np.unique(knowledge.known_sources, return_inverse=True)
-    levels = prepare(problem.data, 1, problem.settings).levels
-    flat = flattened(half_ranked(levels), hyper.activity_cap)
+    flat = flattened(problem.ranked, hyper.activity_cap)
     voters = _Voters(flat, knowledge, np.ones(len(column)), hyper.activity_power)
-    votes, own, excess = _polled(problem, voters)
-    support = Support.of_scores(knowledge, votes)
+    support = Support.of_scores(knowledge, _polled(problem, voters)[0])
     if not support.fits:
         return other
     # Known edges that the data do not bear out lose their votes.
@@ -100,14 +97,15 @@ def _poll(voters: _Voters, targets: Ints) -> tuple[Singles, Singles, Floats]:
 
 
 def _calibrated(votes: Singles, own: Singles, is_known: Flags) -> Singles:
-    """Logistic regression of the known edges on the votes, among targets that have any."""
+    """Logistic regression of the known edges on the votes, among targets that have any.
+
+    The probabilities take the place of the votes, which for a genome are large.
+    """
     listed = np.flatnonzero(is_known.any(axis=1))
     listed = listed[:: -(-len(listed) * votes.shape[1] // _MOST_FITTED_CELLS)]
-    held = votes.clip(1e-6, 0.99)
-    logits = np.log(held / (1 - held))
     is_possible = ~np.isnan(votes[listed])
     columns = np.column_stack(
-        [np.ones(is_possible.sum()), *(x[listed][is_possible] for x in (logits, own))]
+        [np.ones(is_possible.sum()), _logit(votes[listed][is_possible]), own[listed][is_possible]]
     )
     outcome, slopes = is_known[listed][is_possible], np.zeros(3)
     for _ in range(12):
@@ -115,7 +113,15 @@ def _calibrated(votes: Singles, own: Singles, is_known: Flags) -> Singles:
         curvature = columns.T * (fitted * (1 - fitted)) @ columns + np.eye(3)
         slopes += np.linalg.solve(curvature, columns.T @ (outcome - fitted) - slopes)
     offset, by_votes, by_own = slopes.tolist()
-    return np.nan_to_num(_logistic(offset + by_votes * logits + by_own * own)).astype(np.float32)
+    for rows in (slice(start, start + _CHUNK) for start in range(0, len(votes), _CHUNK)):
+        logits = offset + by_votes * _logit(votes[rows]) + by_own * own[rows]
+        votes[rows] = np.nan_to_num(_logistic(logits))
+    return votes
+
+
+def _logit(shares: Singles) -> Singles:
+    held = shares.clip(1e-6, 0.99)
+    return np.asarray(np.log(held / (1 - held)))
 
 
 def _logistic(logits: Floats | Singles) -> Floats:

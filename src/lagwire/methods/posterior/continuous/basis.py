@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.core.fit import Basis, BasisScaling
 from lagwire.methods.posterior.settings import Hyperparameters
+from lagwire.numerics.interpolation import between_rows
 from lagwire.numerics.jit import kernel
 from lagwire.numerics.power import whole_power
 
@@ -123,8 +124,4 @@ def delayed(values: Floats, elapsed: Floats, steps: int) -> Floats:
     start = np.maximum.accumulate(np.where(elapsed == 0, rows, 0))
     clock = np.cumsum(np.where(elapsed == 0, 1, elapsed))
     place = np.clip(np.interp(clock - steps, clock, rows), start, np.maximum(rows - 1, start))
-    earlier: Ints = place.astype(np.int64)
-    onward = (place - earlier)[:, None]
-    if not onward.any():
-        return values[earlier]
-    return (1 - onward) * values[earlier] + onward * values[np.ceil(place).astype(np.int64)]  # type: ignore[no-any-return]
+    return between_rows(values, place)

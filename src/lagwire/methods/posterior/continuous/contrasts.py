@@ -8,6 +8,7 @@ import pandas as pd
 
 from lagwire.arrays import Floats, Ints
 from lagwire.core.series import TimeSeries
+from lagwire.numerics.interpolation import between_rows
 
 # A normal's standard deviation over its median absolute deviation.
 _MAD = 1.4826
@@ -181,8 +182,6 @@ def _variance_of_mean(course: Floats) -> Floats:
 
 
 def _at(wanted: Floats, times: Floats, values: Floats) -> pd.DataFrame:
-    place = np.interp(wanted, times, np.arange(len(times)))
-    before, after = values[np.floor(place).astype(int)], values[np.ceil(place).astype(int)]
-    is_covered = (times[0] <= wanted) & (wanted <= times[-1])
-    share = np.where(is_covered, place % 1, np.nan)[:, None]
-    return pd.DataFrame(before + (after - before) * share)
+    found = between_rows(values, np.interp(wanted, times, np.arange(len(times))))
+    found[(wanted < times[0]) | (times[-1] < wanted)] = np.nan
+    return pd.DataFrame(found)

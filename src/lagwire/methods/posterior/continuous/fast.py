@@ -11,7 +11,6 @@ from lagwire.arrays import Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.chunk import best
 from lagwire.methods.posterior.continuous.evidence import Evidence
 from lagwire.methods.posterior.continuous.fits import Rows
-from lagwire.methods.posterior.continuous.prepared import prepare
 from lagwire.methods.posterior.continuous.regulons import followers_of, regulon_shares
 from lagwire.methods.posterior.continuous.rounds import Regressions
 from lagwire.methods.posterior.continuous.same_time import SameTime
@@ -33,10 +32,7 @@ class FastEffects:
     def find(cls, problem: Problem, found: Regressions) -> FastEffects:
         job, sources = problem.job, problem.collinear.representatives
         knowledge = problem.collinear.kept_apart(problem.knowledge)
-        prepared = found.prepared
-        if problem.data.is_steady.any():
-            prepared = prepare(problem.data, 1, problem.settings)
-        same = SameTime.of(prepared, knowledge, sources)
+        same = SameTime.of(problem.whole, problem.ranked, knowledge, sources)
         label, targets = "posterior, fast effects", knowledge.targets
         parts = job.map(find_partners, same, chunk=same.chunk, over=targets, label=label)
         partners, followers = Partners.joined(parts), followers_of(same)

@@ -1,5 +1,6 @@
 """How far the result holds in data that it was not fitted to, in numbers and in plain words."""
 
+from lagwire.core.outliers import wild_note
 from lagwire.engine.job import Job
 from lagwire.engine.links import Links
 from lagwire.errors import counted
@@ -28,8 +29,8 @@ def note_record(
     job: Job, found: Regressions, regime: Regime, fast: FastEffects | None, edges: list[Links]
 ) -> str:
     """Tell the user. Returns why no edge would be selected, if the record is the reason."""
-    if job.data.wild_note:
-        job.note(job.data.wild_note)
+    if wild := wild_note(job.data):
+        job.note(wild)
     if found.design_effect > _WORTH_A_NOTE:
         job.note(
             "Some series repeat one another's fluctuations, as wells of one culture do. "

@@ -120,12 +120,14 @@ def _plan(problem: Problem, sources: int, bases: int) -> _Plan:
         candidates[0] = sources
     columns = candidates[-1] * bases + _OTHER_COLUMNS
     chunk = max(1, min(64, budget.chunk_cells // (rows * _OTHER_COLUMNS), isqrt(targets)))
-    searching = sum(effort.chains) * columns * (7e-7 + 3e-9 * rows)
+    early = sum(effort.chains[:-1]) * (candidates[0] * bases + _OTHER_COLUMNS)
+    searching = (early + effort.chains[-1] * columns) * (3e-7 + 3e-9 * rows)
+    votes = 25 * targets * len(np.unique(problem.knowledge.known_sources))
     screening = sources * bases * (1e-8 + 1e-10 * rows)
     working = rows * (columns + chunk * _OTHER_COLUMNS) * 9 * job.runner.threads
     job.require(
         core_seconds=targets * (searching + screening),
-        memory=3e8 + rows * (sources * (4 * bases + 20) + targets * 30) + working,
+        memory=3e8 + rows * (sources * (4 * bases + 20) + targets * 30) + working + votes,
         remedy="List the possible regulators with `regulators=`, use `most_variable=`",
     )
     return _Plan(effort.chains, tuple(candidates), chunk)

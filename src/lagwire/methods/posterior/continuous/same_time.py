@@ -13,7 +13,7 @@ from lagwire.methods.posterior.continuous.recurrence import Recurrence
 from lagwire.methods.posterior.continuous.regime import Halves
 from lagwire.methods.posterior.knowledge import MOST_LOG_WEIGHT, Knowledge
 from lagwire.methods.posterior.settings import Hyperparameters
-from lagwire.numerics.deconfounding import flattened, half_ranked
+from lagwire.numerics.deconfounding import flattened
 from lagwire.numerics.power import whole_power
 
 _CHUNK_CELLS = 2_000_000
@@ -41,8 +41,10 @@ class SameTime:
     neighbours: int
 
     @classmethod
-    def of(cls, prepared: Prepared, knowledge: Knowledge, sources: Ints) -> SameTime:
-        values, settings = half_ranked(prepared.levels), prepared.settings
+    def of(
+        cls, prepared: Prepared, values: Singles, knowledge: Knowledge, sources: Ints
+    ) -> SameTime:
+        settings = prepared.settings
         halves = Halves.of(values, prepared.first_half, settings.hyper)
         error, again = (halves.error, halves.recurrence) if halves else (1.0, Recurrence(0, 0, 0))
         flat, count = flattened(values, settings.hyper.spectrum_cap), settings.budget.neighbours
