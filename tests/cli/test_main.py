@@ -54,15 +54,6 @@ def test_a_full_disk_under_standard_output_is_one_message(line):
     assert done.stderr.splitlines()[-1].startswith(b"lagwire: Cannot use the output: No space")
 
 
-def test_a_plain_table_loads_no_dialect_detector(tmp_path):
-    (tmp_path / "d.csv").write_text("time,A,B\n0,1.5,2\n1,-3,NA\n2,4,1e-3\n")
-    done = command("inspect", tmp_path / "d.csv", PYTHONPROFILEIMPORTTIME="1")
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.decode().splitlines()}
-    assert b"2: A, B" in done.stdout
-    assert "pandas" in loaded
-    assert "clevercsv" not in loaded
-
-
 @pytest.mark.parametrize(("arguments", "is_tuned"), [(None, True), (["--version"], False)])
 def test_only_a_process_of_its_own_collects_garbage_rarely(arguments, is_tuned):
     code = f"""import atexit, gc; from lagwire.cli import main

@@ -63,14 +63,10 @@ def read_delimited(file: File, options: Options, skip: int = 0) -> Table:
 
 def delimiter_of(lines: Sequence[str], candidates: str = ",;\t| ") -> str:
     """The delimiter, judged from the last lines, which are past any title."""
-    filled = [line for line in lines if line.strip() and not line.startswith(("#", "```"))]
-    sample = "\n".join(line[:_SAMPLE_WIDTH].rstrip("\n ") for line in filled[-_SAMPLE_LINES:])
-    # Bare cells with one mark between them leave no choice, and the detector is slow to load.
-    marks, *others = set(re.sub(r"[A-Za-z0-9_.+-]+", "", sample).split("\n"))
-    if not others and len(set(marks)) == 1 and marks[0] in candidates.replace(" ", ""):
-        return str(marks[0])
     from clevercsv import Sniffer
 
+    filled = [line for line in lines if line.strip() and not line.startswith(("#", "```"))]
+    sample = "\n".join(line[:_SAMPLE_WIDTH].rstrip("\n ") for line in filled[-_SAMPLE_LINES:])
     dialect = Sniffer().sniff(sample.replace("\0", ""), delimiters=candidates)
     return str(dialect.delimiter) if dialect and dialect.delimiter else "\t"
 

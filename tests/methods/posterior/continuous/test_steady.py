@@ -56,3 +56,24 @@ def test_noise_that_grows_with_the_level_is_evened_out():
     values = levels + 0.1 * np.sqrt(levels + 1.5) * np.random.default_rng(0).normal(size=(4000, 1))
     low, high = np.split(Stabilised.of(lagwire.TimeSeries(values), 0.3).values, 2)
     assert high.std() / low.std() == pytest.approx(1, abs=0.1)
+
+
+def test_a_knock_out_counts_the_same_whether_or_not_its_transcript_is_still_read():
+    data = simulation.kinetics(variables=10, series=4, seed=300).data
+    lost = simulation.kinetics(variables=10, series=1, knockouts=data.variables, seed=300).data
+    ends = lost.values[lost.position_of_row == 20][1:]
+    scores = []
+    for own in (data.values.min(axis=0), data.values.mean(axis=0)):
+        steady = samples(np.where(np.eye(10), own, ends), data.variables)
+        found = lagwire.infer(data, steady=steady.assign(knockout=data.variables))
+        scores.append(found.adjacency())
+    np.testing.assert_allclose(*scores, atol=0.02)
+
+
+def test_variables_that_are_zero_constant_or_empty_do_no_harm():
+    data = simulation.kinetics(variables=12, series=4, seed=2).data
+    values = data.values.copy()
+    values[:, :3] = 0, 3, np.nan
+    steady = samples(values[::5], data.variables).assign(knockout="G9")
+    scores = lagwire.infer(data.replace(values=values), steady=steady).edges["score"]
+    assert scores.between(0, 1).all()

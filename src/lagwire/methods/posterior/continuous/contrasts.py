@@ -8,6 +8,7 @@ import pandas as pd
 
 from lagwire.arrays import Floats, Ints
 from lagwire.core.series import TimeSeries
+from lagwire.methods.posterior.continuous.prepared import imposed
 from lagwire.numerics.interpolation import between_rows
 
 # A normal's standard deviation over its median absolute deviation.
@@ -38,7 +39,7 @@ class Contrasts(NamedTuple):
 class Stabilised(NamedTuple):
     """The data on a scale where a variable's noise is the same at all levels.
 
-    `values` are in standard deviations, with held readings left in. `spread` is that unit.
+    `values` are in units of `spread`, with the held ones as they were imposed.
     """
 
     values: Floats
@@ -48,16 +49,16 @@ class Stabilised(NamedTuple):
     @classmethod
     def of(cls, data: TimeSeries, offset: float | None) -> "Stabilised":
         """With an `offset`, the variance of the noise grows as the level plus so many means."""
-        size = np.fmax(np.fmax.reduce(np.abs(data.values)), 1e-300)  # So that no square overflows.
-        values, slope = data.values / size, 1 / size
+        values, size = imposed(data)
+        slope = 1 / size
         if offset is not None:
             is_amount = ~(values < 0).any(axis=0)
             roots = np.sqrt(np.abs(values + offset * pd.DataFrame(values).mean().to_numpy()))
             values = np.where(is_amount, roots, values)
-            slope = np.where(is_amount, slope / (2 * roots + 1e-30), slope)
+            slope = np.where(is_amount, slope / (2 * roots + 1e-6), slope)
         free = pd.DataFrame(np.where(data.held, np.nan, values))
         spread = free.std(ddof=0).fillna(0).to_numpy()
-        spread = np.where(spread > 0, spread, 1)
+        spread = np.where(spread > 1e-12, spread, 1)
         values = (values - free.mean().to_numpy()) / spread
         noise = _noise(np.where(data.held, np.nan, values), data, slope / spread)
         return cls(values, spread * size, noise)

@@ -129,16 +129,24 @@ def courses(data: TimeSeries) -> TimeSeries:
     return data.subset(~data.is_steady) if data.is_steady.any() else data
 
 
-def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
-    """Standardise. A knocked-out variable is put at its lowest value, and a set one at its own."""
+def imposed(data: TimeSeries) -> tuple[Floats, Floats]:
+    """The values over a size for each variable, so that no square overflows, and those sizes.
+
+    Whatever was read, a knocked-out variable is put at its lowest value, and a set one at its own.
+    """
     size = np.where(data.constant, 1, np.fmax.reduce(np.abs(data.values)))
     values = np.where(data.constant, 0, data.values)
-    values /= size  # So that no square overflows.
+    values /= size
     lowest = np.nanmin(values, axis=0)
     for each in (each for each in data.design.perturbations if not each.as_measured):
         [column] = data.columns([each.variable])
         level = lowest[column] if each.level is None else each.level / size[column]
         values[data.rows_of(each.series), column] = level
+    return values, size
+
+
+def prepare(data: TimeSeries, max_lag: int, settings: Settings) -> Prepared:
+    values, size = imposed(data)
     mean, spread = np.nanmean(values, axis=0), np.nanstd(values, axis=0) + 1e-300
     zero = np.where((np.nanmin(values, axis=0) >= 0) & ~data.constant, -mean / spread, -np.inf)
     values -= mean
