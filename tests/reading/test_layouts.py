@@ -171,7 +171,7 @@ def test_a_sample_sheet_labels_columns_or_rows(read, write):
     sheet = write("id;medium;Zeit (h) / d;gal;9 / a;glc;0 / b;glc;9 / c;gal;0", "sheet.csv")
     data = read("gene,a,b,c,d,e / A,1,2,3,4,0 / B,5,6,7,8,0", samples=sheet)
     assert (data, data.series, data.time_unit) == (TWO, ("glc", "gal"), "h")
-    assert "Columns left out, as they have no time: e." in data.notes
+    assert f"Columns left out, as they are not in {sheet}: e." in data.notes
     assert read(",A,B / a,1,5 / b,2,6 / c,3,7 / d,4,8", samples=sheet) == TWO
 
 

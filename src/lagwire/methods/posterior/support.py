@@ -117,6 +117,7 @@ def scored_links(
         also=is_known,
         **columns,
     )
+    assert not np.isnan(found["score"]).any()  # It would pass for the lack of an edge.
     found["source"] = knowledge.sources[found["source"]]
     if "basis" in found:
         found["basis"] = np.array(["new", "known", "assumed"], dtype=object)[found["basis"]]

@@ -40,7 +40,8 @@ def labelled(side: Side, options: Options, sheet: Table | None) -> tuple[Any, La
     if labels.times is not None and (left := _left_out(side, labels)).any():
         # An untimed row of data is known by what stands in place of its time.
         named_in = clock.columns[0] if side.kind == "data" else side.names
-        _note_left_out(labels, side, side.table.words(named_in).take(left))
+        why = "have no time" if side.kind in ("data", "heading") else "are controls or have no time"
+        _note_left_out(labels, side, side.table.words(named_in).take(left), why)
         if left.all():
             raise InputError(f"{side.table.name}: no sample has a time. Check `time_column=`.")
         rows = np.flatnonzero(~left)
@@ -49,9 +50,8 @@ def labelled(side: Side, options: Options, sheet: Table | None) -> tuple[Any, La
     return rows, labels
 
 
-def _note_left_out(labels: Labels, side: Side, names: Words) -> None:
+def _note_left_out(labels: Labels, side: Side, names: Words, why: str) -> None:
     kind = {"data": "Rows", "heading": "Columns"}.get(side.kind, "Samples")
-    why = "are controls or have no time" if kind == "Samples" else "have no time"
     labels.notes.append(
         f"{kind} left out, as they {why}: {listing(own or 'unnamed' for own in names.levels)}."
     )
@@ -138,7 +138,7 @@ def _from_sheet(side: Side, options: Options, sheet: Table) -> tuple[Any, Labels
     if absent := sheet.words(listed).take(codes < 0).levels:
         labels.notes.append(f"In {sheet.name} but not in the data: {listing(absent)}.")
     if (unlisted := ~np.isin(names.codes, codes)).any():
-        _note_left_out(labels, side, names.take(unlisted))
+        _note_left_out(labels, side, names.take(unlisted), f"are not in {sheet.name}")
     entries = pd.DataFrame({"name": codes[codes >= 0][kept], "time": labels.times})
     entries["entry"] = np.arange(len(entries))
     series = pd.DataFrame({title: words.codes for title, words in labels.series.items()})

@@ -77,3 +77,11 @@ def test_variables_that_are_zero_constant_or_empty_do_no_harm():
     steady = samples(values[::5], data.variables).assign(knockout="G9")
     scores = lagwire.infer(data.replace(values=values), steady=steady).edges["score"]
     assert scores.between(0, 1).all()
+
+
+@pytest.mark.parametrize("column", ["knockdown", "overexpression"])
+def test_a_perturbed_variable_that_was_not_read_costs_no_edge(column):
+    data = simulation.kinetics(variables=10, seed=300).data
+    steady = samples(data.values[:1].repeat(2, axis=0), data.variables).drop(columns="G1")
+    found = lagwire.infer(data, steady=steady.assign(**{column: ["", "G1"]}))
+    np.testing.assert_allclose(found.adjacency(), lagwire.infer(data).adjacency(), atol=0.05)

@@ -106,7 +106,8 @@ def find_contrasts(data: TimeSeries, stable: Stabilised, own_baselines: bool) ->
                     levels.iloc[data.rows_of(series)].mean() if each.level is None else each.level
                 )
                 weight = _PARTIAL * np.sign(levels.median() - level)
-            trials[column].append((len(own), number, weight))
+            if not np.isnan(weight):  # Without a reading, nothing shows which way it was moved.
+                trials[column].append((len(own), number, weight))
 
     sources, rows = np.array(sorted(trials), dtype=np.int64), []
     for source in sources:
