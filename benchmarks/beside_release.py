@@ -13,10 +13,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import lagwire
+from benchmarks.scale import staged
 from benchmarks.tables import header, row
 from benchmarks.timing import Cost, command_cost
 from lagwire import simulation
-from lagwire.preparation import write_series
 
 PYTHON = """
 import gc, logging, timeit, lagwire
@@ -41,17 +41,10 @@ def command(variables, points, method="posterior", listed=0, repeats=1, simulato
     def cost(is_ours):
         size = {"series": 8, "points": points // 8, "regulators": listed / variables}
         size = size if simulator == "cultures" else {"points": points}
-        data, truth = getattr(simulation, simulator)(variables=variables, seed=11, **size)
-        write_series(data, "data.tsv")
-        options = ["--method", method, "-o", "edges.tsv"]
-        command_cost("infer", "example:cell_cycle", *options)  # Compiles, if need be.
-        if listed:
-            Path("listed.txt").write_text("\n".join(data.variables[:listed]))
-            truth = truth[truth["source"].isin(data.variables[:listed])]
-            truth[["source", "target"]][::2].to_csv("prior.csv", index=False)
-            # The first release could not learn from a prior.
-            options += ["--regulators", "listed.txt", *["--prior", "prior.csv"] * is_ours]
-        return min(command_cost("infer", "data.tsv", *options) for _ in range(repeats))
+        simulated = getattr(simulation, simulator)(variables=variables, seed=11, **size)
+        # The first release could not learn from a prior.
+        arguments, _ = staged(simulated, method, listed, prior=is_ours)
+        return min(command_cost(*arguments) for _ in range(repeats))
 
     return cost
 

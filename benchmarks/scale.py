@@ -25,19 +25,25 @@ LARGE = (
 NAMED = set(sys.argv) & set(lagwire.methods.NAMES) or lagwire.methods.NAMES
 
 
-def cost(method, variables, points, listed=None, jobs=2):
-    """Run on a fresh simulation. Returns the cost, and the true edges that could be found."""
-    data, truth = simulation.linear(variables=variables, points=points, seed=11)
+def staged(simulated, method, listed=None, *, prior=True):
+    """Write a run's files and compile. Returns its arguments, and the edges that could be found."""
+    data, truth = simulated
     write_series(data, "data.tsv")
-    options = ["--method", method, "--jobs", jobs, "-o", "edges.tsv"]
-    command_cost("infer", "example:cell_cycle", *options)  # Compiles, if need be.
+    options = ["--method", method, "-o", "edges.tsv"]
+    command_cost("infer", "example:cell_cycle", *options)
     if listed:
         Path("listed.txt").write_text("\n".join(data.variables[:listed]))
-        options += ["--regulators", "listed.txt"]
         truth = truth[truth["source"].isin(data.variables[:listed])]
         truth[["source", "target"]][::2].to_csv("prior.csv", index=False)
-        options += ["--prior", "prior.csv"]
-    return command_cost("infer", "data.tsv", *options), truth
+        options += ["--regulators", "listed.txt", *["--prior", "prior.csv"] * prior]
+    return ["infer", "data.tsv", *options], truth
+
+
+def cost(method, variables, points, listed=None, jobs=2):
+    """Run on a fresh simulation. Returns the cost, and the true edges that could be found."""
+    simulated = simulation.linear(variables=variables, points=points, seed=11)
+    arguments, truth = staged(simulated, method, listed)
+    return command_cost(*arguments, "--jobs", jobs), truth
 
 
 def large():
