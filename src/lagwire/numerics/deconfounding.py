@@ -38,4 +38,5 @@ def flattened(values: Singles, cap: tuple[float, float]) -> Singles:
     capped = eigenvalues.clip(max=cap[1] * eigenvalues[-1 - int(cap[0] * len(eigenvalues) + 0.5)])
     kept = capped / (capped + max(1, columns / rows))
     shrink = vectors * np.sqrt(kept / eigenvalues) @ vectors.T
-    return centred((shrink @ unit if rows < columns else unit @ shrink).astype(np.float32))
+    # Column by column in memory, since its users pick columns.
+    return centred((shrink @ unit if rows < columns else unit @ shrink).astype("f", order="F"))

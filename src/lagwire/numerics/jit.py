@@ -33,13 +33,21 @@ def vector_kernel(function: F) -> F:
     return _compile(function, fastmath=_REORDER)
 
 
+def lean_kernel(function: F) -> F:
+    """A `vector_kernel` that neither makes nor returns arrays, and so counts no references.
+
+    Counting is atomic, and costs a small kernel that is given many arrays as much as its work.
+    """
+    return _compile(function, fastmath=_REORDER, _nrt=False)
+
+
 def inlined(function: F) -> F:
     """A piece of other kernels. It may take a kernel as an argument, and they still cache."""
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))
 
 
-def _compile(function: F, fastmath: bool | set[str]) -> F:
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=fastmath)(function)
+def _compile(function: F, **options: Any) -> F:
+    compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     if numba.config.DISABLE_JIT:
         return function
     shared = numba.config.CACHE_DIR

@@ -1,9 +1,19 @@
-"""Working arrays that are used again."""
+"""Working arrays for kernels."""
 
+import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+_CACHE_LINE = 64
+
+
+def aligned(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    room = np.zeros(size + _CACHE_LINE, dtype=np.uint8)
+    return np.ndarray(shape, dtype, room, -room.ctypes.data % _CACHE_LINE)
 
 
 class Scratch:
@@ -18,5 +28,5 @@ class Scratch:
 
     def __call__(self, name: str, *shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
         if (name, shape) not in self._arrays:
-            self._arrays[name, shape] = np.empty(shape, dtype)
+            self._arrays[name, shape] = aligned(*shape, dtype=dtype)
         return self._arrays[name, shape]

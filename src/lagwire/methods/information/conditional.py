@@ -20,9 +20,10 @@ from lagwire.methods.information.partition import (
     own_bins,
     workspace,
 )
-from lagwire.methods.information.table_lanes import add_terms, aligned, lane_shape
+from lagwire.methods.information.table_lanes import add_terms, lane_shape
 from lagwire.numerics.entropy import count_terms, entropy
 from lagwire.numerics.jit import inlined, kernel
+from lagwire.numerics.scratch import aligned
 
 # The rows of the workspace. The given variables follow.
 SOURCE, TARGET, GIVEN = 0, 1, 2

@@ -19,7 +19,6 @@ from lagwire.methods.information.table_lanes import (
     PairMeasures,
     Tables,
     add_margins,
-    aligned,
     lane_shape,
     measure,
     new_tables,
@@ -27,6 +26,7 @@ from lagwire.methods.information.table_lanes import (
 from lagwire.numerics.bits import popcount
 from lagwire.numerics.entropy import count_terms
 from lagwire.numerics.jit import kernel
+from lagwire.numerics.scratch import aligned
 
 # A cell is counted four words at a time, which spares most writes to it.
 _SAMPLES_PER_PASS = 4 * 64

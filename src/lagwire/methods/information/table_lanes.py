@@ -1,18 +1,16 @@
 """Two-way tables of counts that lie side by side, one to a lane, so that their sums vectorise."""
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
 
 from lagwire.arrays import Floats
 from lagwire.methods.information.partition import FILLED, Levels
 from lagwire.numerics.entropy import entropy, information, tsallis_information
 from lagwire.numerics.jit import inlined, kernel
+from lagwire.numerics.scratch import aligned
 
 _MOST_LANES = 256
-_CACHE_LINE = 64
 # The counts in a cache line, and in the widest vector.
 _LANE_STEP = 16
 
@@ -61,13 +59,6 @@ def lane_shape(count: int) -> tuple[int, int]:
     """The blocks, and the lanes in each, that hold so many variables in whole vectors."""
     blocks = -(-count // _MOST_LANES)
     return blocks, _LANE_STEP * max(1, -(-count // (max(1, blocks) * _LANE_STEP)))
-
-
-def aligned(*shape: int, dtype: DTypeLike = np.float64) -> NDArray[Any]:
-    """Zeros that start on a cache line, so that no vector of lanes straddles two."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    room = np.zeros(size + _CACHE_LINE, dtype=np.uint8)
-    return np.ndarray(shape, dtype, room, -room.ctypes.data % _CACHE_LINE)
 
 
 def new_tables(bins: int, lanes: int) -> Tables:

@@ -10,7 +10,7 @@ import numpy as np
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.filters import Filters
 from lagwire.methods.posterior.continuous.prepared import Prepared
-from lagwire.numerics.jit import vector_kernel
+from lagwire.numerics.jit import lean_kernel
 
 
 @dataclass(frozen=True)
@@ -53,48 +53,41 @@ class Chunk:
         """
         prepared, hyper = self.prepared, self.prepared.settings.hyper
         seen = prepared.seen[:, self.targets].T
-        steps = (prepared.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1]
+        steps = np.array((prepared.elapsed[1:] > 0) & seen[:, 1:] & seen[:, :-1], "f", order="C")
         together, lead = np.empty((2, *self.variables.shape))
-        for row, target in enumerate(self.targets):
-            own, theirs = (
-                prepared.standard[:, target].copy(),
-                prepared.standard.take(self.variables[row], axis=1),
-            )
-            moves_with(own, theirs, steps[row].copy(), together[row], lead[row])
+        courses = prepared.by_variable
+        moves_with(courses, self.targets, self.variables, steps, together, lead)
         needed = hyper.lead_standard_errors * (np.abs(together) > hyper.close_correlation)
         return np.asarray(np.abs(together) * np.where(lead > needed, 1, -1) * self.allowed)
 
 
-@vector_kernel
-def moves_with(own: Singles, theirs: Singles, steps: Flags, together: Floats, lead: Floats) -> None:
-    """Per column of `theirs`, the correlation of changes, and its lead in standard errors."""
-    squares, ahead = np.zeros(len(lead)), np.zeros(len(lead))
-    own_squares = 0.0
-    for column in range(len(lead)):
-        together[column] = lead[column] = 0
-    for row in range(len(steps)):
-        change = (own[row + 1] - own[row]) * steps[row]
-        own_squares += change**2
-        for column in range(len(lead)):
-            other = (theirs[row + 1, column] - theirs[row, column]) * steps[row]
-            together[column] += change * other
-            squares[column] += other**2
-    for row in range(len(steps)):
-        change, level = own[row + 1] - own[row], own[row + 1] + own[row]
-        for column in range(len(lead)):
-            sign, before, after = (
-                np.sign(together[column]),
-                theirs[row, column],
-                theirs[row + 1, column],
-            )
-            gain = (
-                (sign * (after + before) - level) * (sign * (after - before) + change) * steps[row]
-            )
-            lead[column] += gain
-            ahead[column] += gain**2
-    for column in range(len(lead)):
-        together[column] /= np.sqrt(squares[column] * own_squares) + 1e-30
-        lead[column] /= np.sqrt(ahead[column]) + 1e-15
+@lean_kernel
+def moves_with(
+    courses: Singles, targets: Ints, variables: Ints, steps: Singles, together: Floats, lead: Floats
+) -> None:
+    """For each target's variables, the correlation of changes, and the lead in standard errors.
+
+    `courses` has a row for each variable, and `steps` a 1 for each of a target's steps that counts.
+    """
+    for number, target in enumerate(targets):
+        own, counts = courses[target], steps[number]
+        for place, variable in enumerate(variables[number]):
+            theirs = courses[variable]
+            product = own_squares = squares = gains = gain_squares = 0.0
+            for row in range(len(counts)):
+                change, other = own[row + 1] - own[row], theirs[row + 1] - theirs[row]
+                product += change * other * counts[row]
+                own_squares += change * change * counts[row]
+                squares += other * other * counts[row]
+            sign = np.float32(np.sign(product))
+            for row in range(len(counts)):
+                before, after = sign * theirs[row], sign * theirs[row + 1]
+                ahead = (after + before) - (own[row + 1] + own[row])
+                gain = ahead * ((after - before) + (own[row + 1] - own[row])) * counts[row]
+                gains += gain
+                gain_squares += gain * gain
+            together[number, place] = product / (np.sqrt(squares * own_squares) + 1e-30)
+            lead[number, place] = gains / (np.sqrt(gain_squares) + 1e-15)
 
 
 def best(scores: Floats, count: int) -> Ints:

@@ -11,6 +11,9 @@ from lagwire.core.fit import NOBODY
 from lagwire.methods.posterior.continuous.chunk import Chunk
 from lagwire.methods.posterior.continuous.families.base import Family
 from lagwire.methods.posterior.gibbs import Prior
+from lagwire.numerics.scratch import aligned
+
+_LINE = 16  # columns
 
 
 class DesignMatrix:
@@ -30,8 +33,9 @@ class DesignMatrix:
         stops = np.cumsum([1, *(offer.terms for offer in self.offers)])
         self.blocks = list(map(slice, stops, stops[1:]))
         targets, rows = chunk.filters.fixed.shape[:2]
-        self.width = int(stops[-1])
-        self._columns = np.ones((rows, self.width), dtype=np.float32)
+        # Spare columns fill an odd number of cache lines, so that rows do not evict one another.
+        self.width = _LINE * (-(-int(stops[-1]) // _LINE) | 1)
+        self._columns = aligned(rows, self.width, dtype=np.float32)
         self.odds, self.scale = np.zeros((targets, 2, self.width)), np.ones((targets, self.width))
         labels = np.zeros((5, targets, self.width), dtype=np.int64)
         self.source, self.partner, self.shape, self.partner_shape, self.delay = labels

@@ -60,6 +60,11 @@ class Prepared:
         return (self.standard + self.baselines.at(self.timeline)).astype(np.float32)
 
     @cached_property
+    def by_variable(self) -> Singles:
+        """`standard` with a row for each variable, from which a few are quick to fetch."""
+        return np.ascontiguousarray(self.standard.T)
+
+    @cached_property
     def _moments(self) -> tuple[Ints, Ints]:
         """A number for each row's time, and one for its time among its series' copies."""
         moment = np.unique(self.timeline.times.round(9), return_inverse=True)[1]

@@ -12,11 +12,13 @@ from numpy.random import Generator
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.methods.posterior.gibbs import EMPTY, REMEMBERED, Prior, Tally, search
 from lagwire.methods.posterior.settings import Hyperparameters
-from lagwire.numerics.jit import kernel, vector_kernel
+from lagwire.numerics.jit import inlined, kernel, lean_kernel
 from lagwire.numerics.scratch import Scratch
 from lagwire.numerics.vectormath import log
 
 _CACHED_ROWS = 256
+# So many rows are summed in single precision, which is twice as fast.
+_SINGLE_ROWS = 64
 
 
 class Regression(NamedTuple):
@@ -31,6 +33,7 @@ class Regression(NamedTuple):
     # Rows of the Gram matrix, computed when first needed.
     cache: Floats
     cached: Ints
+    part: Singles  # of such a row; 0 between uses
     # The Cholesky factor's rows, and the term that each was last computed for.
     factor: Floats
     factored: Ints
@@ -45,8 +48,8 @@ def regression(
 ) -> Regression:
     """`count` is the number of independent rows. The `scratch` serves one model at a time."""
     width = columns.shape[1]
-    squares = np.zeros(width)
-    skew, events = _moments(columns, squares)
+    squares, part = np.zeros(width), scratch("part", width, dtype=np.float32)
+    skew, events = _moments(columns, part, squares)
     # Where the target moves in rare jumps, chance coincidences are commoner than a Gaussian's.
     power = (
         hyper.likelihood_power / (1 + skew**2 * count**0.5) / (1 + count / hyper.most_observations)
@@ -62,73 +65,111 @@ def regression(
         squares,
         scratch("cache", rows, width),
         np.full(rows, -1),
+        part,
         scratch("factor", fixed + slots, width),
         np.full(fixed + slots + 1, EMPTY),
-        np.empty((2, width)),
-        np.empty((2, width)),
+        scratch("start", 2, width),
+        scratch("left", 2, width),
     )
     _take_out_fixed(model)
     return model
 
 
-@vector_kernel
-def _moments(columns: Singles, squares: Floats) -> tuple[float, float]:
+@lean_kernel
+def _moments(columns: Singles, part: Singles, squares: Floats) -> tuple[float, float]:
     """Sum each column's squares. Returns the target's skew, and its number of large moves."""
-    cubes = with_constant = 0.0
-    for row in columns:
-        for column in range(len(squares)):
-            squares[column] += row[column] * row[column]
-        cubes += np.float64(row[0]) ** 3
-        with_constant += np.float64(row[0]) * row[1]
-    mean, second, fourth = with_constant / (squares[1] + 1e-30), 0.0, 0.0
-    for row in columns:
-        move = (row[0] - mean * row[1]) ** 2
+    for start in range(0, len(columns), _SINGLE_ROWS):
+        for row in range(start, min(start + _SINGLE_ROWS, len(columns))):
+            values = columns[row]
+            for column in range(len(part)):
+                part[column] += values[column] * values[column]
+        _move(part, squares)
+    cubes = with_constant = second = fourth = 0.0
+    for row in range(len(columns)):
+        cubes += np.float64(columns[row, 0]) ** 3
+        with_constant += np.float64(columns[row, 0]) * columns[row, 1]
+    mean = with_constant / (squares[1] + 1e-30)
+    for row in range(len(columns)):
+        move = (columns[row, 0] - mean * columns[row, 1]) ** 2
         second, fourth = second + move, fourth + move**2
     return cubes / (squares[0] + 1e-30) ** 1.5, second**2 / (fourth + 1e-60)
 
 
-@vector_kernel
+@inlined
+def _move(part: Singles, sums: Floats) -> None:
+    for column in range(len(part)):
+        sums[column] += part[column]
+        part[column] = 0
+
+
+@lean_kernel
 def _take_out_fixed(model: Regression) -> None:
-    with_target = _gram_row(model, int(np.int64(0)))  # A literal would be compiled apart.
+    with_target = model.cache[_gram_row(model, int(np.int64(0)))]  # A literal would compile apart.
     for column in range(len(with_target)):
         model.start[0, column], model.start[1, column] = model.squares[column], with_target[column]
     for depth in range(model.fixed):
-        _condition(model, model.start, depth, depth + 1, 1e-4 * model.squares[depth + 1] + 1e-9)
+        _condition(model, model.start, depth, depth + 1)
 
 
-@vector_kernel
-def _gram_row(model: Regression, column: int) -> Floats:
+@lean_kernel
+def _gram_row(model: Regression, column: int) -> int:
+    """Where the cache holds the column's products with all others."""
     place = 0
     while place < len(model.cached) - 1 and model.cached[place] not in (column, -1):
         place += 1
     products = model.cache[place]
     if model.cached[place] != column:
         model.cached[place] = column
-        columns = model.columns
+        columns, part = model.columns, model.part
         for other in range(len(products)):
             products[other] = 0
-        # Four rows at a time in single precision, to pass over the sums less often.
-        whole = len(columns) // 4 * 4
-        for row in range(0, whole, 4):
-            a, b, c, d = columns[row], columns[row + 1], columns[row + 2], columns[row + 3]
-            w, x, y, z = a[column], b[column], c[column], d[column]
-            for other in range(len(products)):
-                products[other] += (w * a[other] + x * b[other]) + (y * c[other] + z * d[other])
-        for row in range(whole, len(columns)):
-            value = np.float64(columns[row, column])
-            for other in range(len(products)):
-                products[other] += value * columns[row, other]
-    return products  # type: ignore[no-any-return]
+        for start in range(0, len(columns), _SINGLE_ROWS):
+            stop = min(start + _SINGLE_ROWS, len(columns))
+            whole = stop - (stop - start) % 4
+            # Four rows at a time, to pass over the sums less often.
+            for row in range(start, whole, 4):
+                a, b, c, d = columns[row], columns[row + 1], columns[row + 2], columns[row + 3]
+                w, x, y, z = a[column], b[column], c[column], d[column]
+                for other in range(len(part)):
+                    part[other] += (w * a[other] + x * b[other]) + (y * c[other] + z * d[other])
+            for row in range(whole, stop):
+                value = columns[row, column]
+                for other in range(len(part)):
+                    part[other] += value * columns[row, other]
+            _move(part, products)
+    return place
 
 
-@vector_kernel
-def _condition(model: Regression, left: Floats, depth: int, term: int, ridge: float) -> None:
+@inlined
+def _ridge(model: Regression, depth: int, term: int) -> float:
+    if depth < model.fixed:
+        return 1e-4 * model.squares[term] + 1e-9  # type: ignore[no-any-return]
+    return model.ridges[term // len(model.squares)]
+
+
+@lean_kernel
+def _take_out(model: Regression, slots: Ints) -> int:
+    """Work out what is `left` beside these terms. Returns the factor's number of rows."""
+    for part in range(2):
+        for column in range(len(model.squares)):
+            model.left[part, column] = model.start[part, column]
+    depth = model.fixed
+    for term in slots:
+        if term != EMPTY:
+            _condition(model, model.left, depth, term)
+            depth += 1
+    return depth
+
+
+@lean_kernel
+def _condition(model: Regression, left: Floats, depth: int, term: int) -> None:
     """Take one term out of what is `left` of all columns."""
     variance, covariance, new = left[0], left[1], model.factor[depth]
     if model.factored[depth] != term:
         model.factored[depth], model.factored[depth + 1] = term, EMPTY
         column = term % len(new)
-        products, scale = _gram_row(model, column), 1 / np.sqrt(variance[column] + ridge)
+        products = model.cache[_gram_row(model, column)]
+        scale = 1 / np.sqrt(variance[column] + _ridge(model, depth, term))
         for other in range(len(new)):
             new[other] = products[other] * scale
         for earlier in range(depth):
@@ -142,7 +183,7 @@ def _condition(model: Regression, left: Floats, depth: int, term: int, ridge: fl
         covariance[other] -= explained * new[other]
 
 
-@vector_kernel
+@lean_kernel
 def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> None:
     """Each term's log Bayes factor and mean coefficient, given the terms in `slots`.
 
@@ -150,15 +191,9 @@ def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> 
     """
     variance, covariance = model.left[0], model.left[1]
     width = len(variance)
-    for column in range(width):
-        variance[column], covariance[column] = model.start[0, column], model.start[1, column]
     # No model is exact. The floor keeps further terms from patching the misfit of strong ones.
-    floor = model.misfit * max(covariance[0], 0.0) + 1e-6 * model.squares[0] + 1e-30
-    depth = model.fixed
-    for term in slots:
-        if term != EMPTY:
-            _condition(model, model.left, depth, term, model.ridges[term // width])
-            depth += 1
+    floor = model.misfit * max(model.start[1, 0], 0.0) + 1e-6 * model.squares[0] + 1e-30
+    _take_out(model, slots)
     residual = max(covariance[0], 0.0) + floor
     for half in range(2):
         ridge, half_count = model.ridges[half], model.half_count
@@ -206,21 +241,31 @@ def _search(
 
 
 def draw_coefficients(model: Regression, sets: Ints, generator: Generator) -> tuple[Floats, Floats]:
-    """For each set of terms, a draw of the noise and of all coefficients, the fixed first."""
-    width, fixed = model.columns.shape[1], np.arange(1, 1 + model.fixed)
-    members = np.column_stack([np.tile(fixed, (len(sets), 1)), sets])
-    filled = members != EMPTY
-    used, place = np.unique(np.append(0, members % width * filled), return_inverse=True)
-    columns = model.columns.take(used, axis=1).astype(np.float64)
-    gram, place = columns.T @ columns, place[1:].reshape(members.shape)
-    ridges = np.take(model.ridges, members // width)
-    ridges[:, : model.fixed] = 1e-4 * model.squares[fixed] + 1e-9
-    precision = gram[place[..., None], place[:, None]] * (filled[..., None] & filled[:, None])
-    precision += ridges[..., None] * np.eye(members.shape[1])
-    inverse = np.linalg.inv(np.linalg.cholesky(precision))
-    explained = np.einsum("dij,dj->di", inverse, gram[0, place] * filled)
-    rows = max(int(np.count_nonzero(columns[:, 1])) - model.fixed, 1)
-    left = np.maximum(gram[0, 0] - (explained**2).sum(axis=1), 0)
-    noise = np.sqrt(left / generator.chisquare(rows, len(sets)))
-    explained += noise[:, None] * generator.standard_normal(explained.shape)
-    return noise, np.einsum("dij,di->dj", inverse, explained)
+    """For each set of terms, a draw of the noise and of all coefficients, the fixed first.
+
+    A set's empty slots come last, and their coefficients are 0.
+    """
+    rows = max(int(np.count_nonzero(model.columns[:, 1])) - model.fixed, 1)
+    noise = generator.chisquare(rows, len(sets))
+    coefficients = generator.standard_normal((len(sets), model.fixed + sets.shape[1]))
+    _solve(model, sets, noise, coefficients)
+    return noise, coefficients
+
+
+@lean_kernel
+def _solve(model: Regression, sets: Ints, noise: Floats, coefficients: Floats) -> None:
+    """Turn chi-square and normal numbers into draws, back up the Cholesky factor."""
+    factor, terms, width = model.factor, model.factored, len(model.squares)
+    for draw in range(len(sets)):
+        size, own = _take_out(model, sets[draw]), coefficients[draw]
+        noise[draw] = np.sqrt(max(model.left[1, 0], 0.0) / noise[draw])
+        for depth in range(size, len(own)):
+            own[depth] = 0
+        for depth in range(size - 1, -1, -1):
+            value = factor[depth, 0] + noise[draw] * own[depth]
+            for later in range(depth + 1, size):
+                value -= factor[depth, terms[later] % width] * own[later]
+            # A term's own entry lacks its ridge: it is the diagonal d, less ridge / d.
+            entry = factor[depth, terms[depth] % width]
+            diagonal = (entry + np.sqrt(entry**2 + 4 * _ridge(model, depth, terms[depth]))) / 2
+            own[depth] = value / diagonal

@@ -50,7 +50,7 @@ def sample(
     for family, block in zip(this.families, matrix.blocks, strict=True):
         is_drive[block] = not family.is_noise
     scratch, drives, drawn = Scratch(), [], []
-    white = np.empty((len(prepared.elapsed), matrix.width), dtype=np.float32)
+    white = scratch("white", len(prepared.elapsed), matrix.width, dtype=np.float32)
     for row, (target, prior, tally) in enumerate(zip(chunk.targets, priors, tallies, strict=True)):
         columns = matrix.columns(row)
         chunk.filters.whiten(row, columns, white)
@@ -76,12 +76,8 @@ def _drawn(
 ) -> Drawn:
     settled = np.flatnonzero(np.arange(len(tally.draws)) % budget.sweeps >= budget.burn_in)
     kept = settled[np.arange(budget.draws) * (len(settled) - 1) // max(budget.draws - 1, 1)]
-    sets = -np.sort(-tally.draws[kept])  # Empty slots last, to be left out.
-    filled = int((sets != EMPTY).sum(axis=1).max())
-    coefficients = np.zeros((len(sets), model.fixed + sets.shape[1]))
-    noise, coefficients[:, : model.fixed + filled] = draw_coefficients(
-        model, sets[:, :filled], generator
-    )
+    sets = -np.sort(-tally.draws[kept])  # Empty slots last.
+    noise, coefficients = draw_coefficients(model, sets, generator)
     return Drawn(noise, sets, coefficients, np.zeros(len(Recurrence._fields)))
 
 

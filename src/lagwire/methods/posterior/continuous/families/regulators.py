@@ -14,7 +14,7 @@ from lagwire.methods.posterior.continuous.families.base import (
     Family,
     Offer,
 )
-from lagwire.numerics.jit import kernel
+from lagwire.numerics.jit import lean_kernel
 
 # So many rows of a column are copied at a time.
 _TILE = 256
@@ -59,7 +59,7 @@ class Regulators(Family):
         return course.response(terms.draw, terms.source, terms.shape)
 
 
-@kernel
+@lean_kernel
 def _gather(expansion: Singles, candidates: Ints, target: int, out: Singles) -> None:
     _, bases, rows = expansion.shape
     for start in range(0, rows, _TILE):
