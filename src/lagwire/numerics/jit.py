@@ -34,10 +34,15 @@ def vector_kernel(function: F) -> F:
 
 
 def lean_kernel(function: F) -> F:
-    """A `vector_kernel` that neither makes nor returns arrays, and so counts no references.
+    """A `kernel` that neither makes nor returns arrays, and so counts no references.
 
     Counting is atomic, and costs a small kernel that is given many arrays as much as its work.
     """
+    return _compile(function, _nrt=False)
+
+
+def lean_vector_kernel(function: F) -> F:
+    """Both a `lean_kernel` and a `vector_kernel`."""
     return _compile(function, fastmath=_REORDER, _nrt=False)
 
 

@@ -86,7 +86,7 @@ def test_the_closest_lag_is_the_first_of_the_most_information():
     lagged = Lagged(levels_of(data.values), data.timeline(), 3, "none", 1.0)
     sources, targets = np.arange(259), np.arange(3)
     by_lag = [lagged.measures(sources, targets, lag) for lag in range(4)]
-    tested = np.array([lagged.tested(at_lag) for at_lag in by_lag])
+    tested = np.array([at_lag.tested for at_lag in by_lag])
     lags = (tested > tested.max(axis=0) - 1e-12).argmax(axis=0)
     found = lagged.closest(sources, targets)
     assert np.array_equal(found.lag, lags)

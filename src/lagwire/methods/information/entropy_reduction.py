@@ -45,7 +45,8 @@ def pick_partners(job: Job, lagged: Lagged, rounds: int) -> Columns:
     """
     search = _Search(lagged, job.data.values, np.flatnonzero(job.candidates), rounds)
     targets = job.targets if rounds and len(search.sources) else job.targets[:0]
-    parts = job.map(_pick, search, over=targets, chunk=lagged.chunk, label="entropy reduction")
+    # A target takes less work here than over all lags, and small tasks only wait for the GIL.
+    parts = job.map(_pick, search, over=targets, chunk=2 * lagged.chunk, label="entropy reduction")
     table = np.concatenate([np.empty((0, len(_COLUMNS))), *parts]).T
     picks = {
         name: column.astype(kind)
@@ -73,7 +74,7 @@ def _pick(search: _Search, targets: Ints) -> Floats:
     levels, rows, series = lagged.levels, lagged.rows, lagged.timeline.series_of_row
     entropies = lagged.measures(targets, targets, 0).target_entropy.diagonal()
     first_round = np.hstack(
-        [lagged.tested(lagged.measures(sources[tile], targets, 0)) for tile in tiles(len(sources))]
+        [lagged.measures(sources[tile], targets, 0).tested for tile in tiles(len(sources))]
     )
     conditioners = [Conditioner(given, rows, rows, q=lagged.q) for given in range(rounds)]
     prepared = conditioners[0].prepare(levels[sources])

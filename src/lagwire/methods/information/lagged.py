@@ -1,27 +1,25 @@
 """MIDER's information against lag, and the distances that follow from it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from scipy.special import chdtri
 
-from lagwire.arrays import Flags, Floats, Ints
+from lagwire.arrays import Floats, Ints
 from lagwire.core.series import TimeSeries
 from lagwire.engine.job import Job
 from lagwire.engine.links import MOST_VARIABLES_RANKED_IN_FULL
 from lagwire.methods.information.pair_tables import pair_measures
-from lagwire.methods.information.partition import PER_CELL, Levels, bin_count, levels_of
+from lagwire.methods.information.partition import Levels, levels_of
 from lagwire.methods.information.table_lanes import PairMeasures
 from lagwire.numerics.correlation import gaussian_correlation
 from lagwire.numerics.jit import kernel
+from lagwire.numerics.scratch import Scratch
 
 Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
 
 # Fewer samples can hardly pass a test of independence.
 FEWEST_SAMPLES = 8
-INDEPENDENCE_LEVEL = 0.01
 # So many sources at a time keep the measures in the processor's cache.
 _TILE = 256
 _WORK_PER_CHUNK = 2**19
@@ -68,38 +66,39 @@ class Lagged(NamedTuple):
         return max(chunk_size(*self.levels.shape), fewest)
 
     def measures(
-        self, sources: Ints, targets: Ints, lag: int, *, rough: bool = False
+        self,
+        sources: Ints,
+        targets: Ints,
+        lag: int,
+        *,
+        rough: bool = False,
+        scratch: Scratch | None = None,
     ) -> PairMeasures:
         """Measure each source against each target `lag` steps later."""
         earlier, later = self.timeline.pairs(lag)
         earlier_levels = self.levels[sources].take(earlier, axis=1)
         later_levels = self.levels[targets].take(later, axis=1)
-        return pair_measures(earlier_levels, later_levels, self.rows, q=self.q, rough=rough)
-
-    def tested(self, measures: PairMeasures) -> Floats:
-        """The information, or 0 unless a chi-square test rejects independence."""
-        dependent = exceeds_chance(
-            measures.chi_square, measures.freedom, self.rows, INDEPENDENCE_LEVEL
+        return pair_measures(
+            earlier_levels, later_levels, self.rows, q=self.q, rough=rough, scratch=scratch
         )
-        return measures.information * dependent
 
     def normalised(self, measures: PairMeasures) -> Floats:
         """The tested information in the chosen normalisation."""
         source, target = measures.source_entropy, measures.target_entropy
         match self.normalisation:
             case "none":
-                return self.tested(measures)
+                return measures.tested
             case "linfoot":
-                return gaussian_correlation(self.tested(measures))
+                return gaussian_correlation(measures.tested)
             case "michaels":
-                return ratio(self.tested(measures), np.maximum(source, target))
+                return ratio(measures.tested, np.maximum(source, target))
             case "studholme":
                 return np.maximum(ratio(source + target, measures.joint_entropy), 1)
 
     def closest(self, sources: Ints, targets: Ints) -> Closest:
         """Find each pair's most informative lag; of equal ones, the shortest."""
         rough = len(self.levels) > MOST_VARIABLES_RANKED_IN_FULL
-        parts = []
+        parts, scratch = [], Scratch()
         for tile in tiles(max(1, len(sources))):
             shape = (len(targets), len(sources[tile]))
             found = Closest(
@@ -109,7 +108,7 @@ class Lagged(NamedTuple):
                 untested=np.zeros(shape),
             )
             for lag in range(self.max_lag + 1):
-                measures = self.measures(sources[tile], targets, lag, rough=rough)
+                measures = self.measures(sources[tile], targets, lag, rough=rough, scratch=scratch)
                 fields = (self.normalised(measures), measures.information, measures.trend)
                 # Any other layout would be compiled anew.
                 _keep_closest(found, lag, *map(np.ascontiguousarray, fields))
@@ -149,14 +148,3 @@ def tiles(count: int) -> Iterator[slice]:
 def ratio(part: Floats, whole: Floats) -> Floats:
     """The quotient, or 0 where the divisor is not above rounding error."""
     return part / np.where(whole > 1e-12, whole, np.inf)
-
-
-def exceeds_chance(statistic: Floats, freedom: Floats, rows: int, level: float) -> Flags:
-    """Whether chi-square statistics, from data of so many rows, are significant at this level."""
-    critical = _critical_values(bin_count(rows, PER_CELL), level)
-    return statistic > critical.take(freedom.astype(np.intp))
-
-
-@lru_cache(maxsize=8)
-def _critical_values(bins: int, level: float) -> Floats:
-    return np.append(np.inf, chdtri(np.arange(1, bins**2 + 1), level))

@@ -10,13 +10,11 @@ from scipy.special import chdtri, gammainccinv
 
 from lagwire.arrays import Flags, Floats
 from lagwire.methods.information.lagged import (
-    INDEPENDENCE_LEVEL,
-    exceeds_chance,
     ratio,
     table_seconds,
 )
 from lagwire.methods.information.neighbours import neighbour_information
-from lagwire.methods.information.pair_tables import pair_measures
+from lagwire.methods.information.pair_tables import critical_values, pair_measures
 from lagwire.methods.information.partition import Levels
 from lagwire.numerics.correlation import gaussian_information
 
@@ -67,12 +65,9 @@ def _bins(block: Block, level: float, *, tested: bool = False) -> tuple[Floats, 
     bits = pairs.information
     # Each of the two usual statistics is too bold for one kind of sparse table.
     statistic = np.minimum(pairs.chi_square, _TO_CHI_SQUARE * block.samples * bits)
-    if tested:
-        bits = bits * exceeds_chance(
-            pairs.chi_square, pairs.freedom, block.rows, INDEPENDENCE_LEVEL
-        )
     # A two-by-two table takes too few values for the tail of one degree of freedom to hold.
-    return bits, exceeds_chance(statistic, pairs.freedom.clip(min=2), block.rows, level)
+    critical = critical_values(block.rows, level).take(pairs.freedom.clip(min=2).astype(np.intp))
+    return pairs.tested if tested else bits, statistic > critical
 
 
 def _neighbours(block: Block, level: float) -> tuple[Floats, Flags]:

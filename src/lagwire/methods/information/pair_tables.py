@@ -1,8 +1,10 @@
 """Information and entropies of every pair of a source and a target, on adaptive bins."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import chdtri
 
 from lagwire.arrays import Floats, Ints, Words
 from lagwire.methods.information.partition import (
@@ -25,9 +27,10 @@ from lagwire.methods.information.table_lanes import (
 )
 from lagwire.numerics.bits import popcount
 from lagwire.numerics.entropy import count_terms
-from lagwire.numerics.jit import kernel
-from lagwire.numerics.scratch import aligned
+from lagwire.numerics.jit import lean_kernel
+from lagwire.numerics.scratch import Scratch, aligned
 
+_INDEPENDENCE_LEVEL = 0.01
 # A cell is counted four words at a time, which spares most writes to it.
 _SAMPLES_PER_PASS = 4 * 64
 # With more bins, a pass over the samples beats a popcount per cell.
@@ -63,18 +66,24 @@ class _Room(NamedTuple):
 
 
 def pair_measures(
-    sources: Levels, targets: Levels, rows: int, *, q: float = 1.0, rough: bool = False
+    sources: Levels,
+    targets: Levels,
+    rows: int,
+    *,
+    q: float = 1.0,
+    rough: bool = False,
+    scratch: Scratch | None = None,
 ) -> PairMeasures:
     """Measure each pair on the samples that both have: a row per target, a column per source.
 
     `rows` counts all rows of the data. A pair with gaps is binned afresh; `rough` spares that work
-    where the gaps are few.
+    where the gaps are few. With a `scratch`, the next call overwrites the result.
     """
     samples = sources.shape[1]
     bins = bin_count(samples, PER_CELL)
     blocks, lanes = lane_shape(len(sources))
     fields = len(PairMeasures._fields)
-    measures = np.empty((fields, len(targets) * blocks, lanes))
+    measures = (scratch or Scratch())("measures", fields, len(targets) * blocks, lanes)
     # One more bin: gaps are counted there, and fewer samples may get more bins.
     wide = bins + 1
     shapes = ((2, rows + 1), (2, samples), (wide + 1, wide + 1))
@@ -82,7 +91,7 @@ def pair_measures(
         _side(sources, bins, rows, blocks, lanes),
         _side(targets, bins, rows, len(targets), 1),
         samples * (_ROUGHLY_COMPLETE if rough else 1.0),
-        new_tables(wide, lanes),
+        new_tables(wide, lanes, critical_values(rows, _INDEPENDENCE_LEVEL)),
         _Plan(*np.zeros((2, lanes), dtype=np.int64)),
         _Room(*(np.zeros(shape, dtype=np.uint32) for shape in shapes)),
         count_terms(samples, q),
@@ -91,6 +100,12 @@ def pair_measures(
     )
     by_target = measures.reshape(fields, len(targets), blocks * lanes)
     return PairMeasures(*by_target[:, :, : len(sources)])
+
+
+@lru_cache(maxsize=8)
+def critical_values(rows: int, level: float) -> Floats:
+    """By degrees of freedom, the chi-square that is significant, for data of so many rows."""
+    return np.append(np.inf, chdtri(np.arange(1, bin_count(rows, PER_CELL) ** 2 + 1), level))
 
 
 def _side(levels: Levels, bins: int, rows: int, blocks: int, lanes: int) -> _Side:
@@ -102,7 +117,7 @@ def _side(levels: Levels, bins: int, rows: int, blocks: int, lanes: int) -> _Sid
     return _Side(levels, codes, bits)
 
 
-@kernel
+@lean_kernel
 def _pack(codes: Levels, bits: Words) -> None:
     for variable in range(len(codes)):
         block, lane = divmod(variable, bits.shape[3])
@@ -111,7 +126,7 @@ def _pack(codes: Levels, bits: Words) -> None:
             bits[block, codes[variable, sample], sample >> 6, lane] |= bit
 
 
-@kernel
+@lean_kernel
 def _measure_pairs(
     sources: _Side,
     targets: _Side,
@@ -150,7 +165,7 @@ def _measure_pairs(
                     break
 
 
-@kernel
+@lean_kernel
 def _count_bits(sources: Words, block: int, targets: Words, target: int, cells: Levels) -> None:
     """Fill all lanes from each variable's own bins."""
     _, wide, words, lanes = sources.shape
@@ -174,7 +189,7 @@ def _count_bits(sources: Words, block: int, targets: Words, target: int, cells: 
             cells[wide - 1, code, lane] = cells[code, wide - 1, lane] = 0
 
 
-@kernel
+@lean_kernel
 def _count_codes(rows: Levels, columns: Levels, table: Levels, cells: Levels, lane: int) -> None:
     """Fill one lane from the samples' bins."""
     for row in range(len(table)):
@@ -187,7 +202,7 @@ def _count_codes(rows: Levels, columns: Levels, table: Levels, cells: Levels, la
             cells[row, column, lane] = table[row, column]
 
 
-@kernel
+@lean_kernel
 def _plan_for_gaps(plan: _Plan, used: int, samples: Levels, usual: int, enough: float) -> bool:
     """Ask for bins of its own for each pair that lacks too many samples. Say if there is one."""
     bins, wanted = plan
@@ -201,7 +216,7 @@ def _plan_for_gaps(plan: _Plan, used: int, samples: Levels, usual: int, enough: 
     return stale > 0
 
 
-@kernel
+@lean_kernel
 def _coarsen(plan: _Plan, used: int, samples: Levels, filled: Floats, least_filled: float) -> bool:
     """Ask for fewer bins for each table that is too sparse. Say if there is one."""
     bins, wanted = plan
@@ -213,7 +228,7 @@ def _coarsen(plan: _Plan, used: int, samples: Levels, filled: Floats, least_fill
     return stale
 
 
-@kernel
+@lean_kernel
 def _recount(sources: Levels, target: Levels, plan: _Plan, room: _Room, cells: Levels) -> int:
     """Bin and count afresh the pairs that the plan asks for. Return the most bins in any lane."""
     (bins, wanted), (tallies, codes, table) = plan, room

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lagwire.arrays import Floats
-from lagwire.numerics.jit import inlined, kernel
+from lagwire.numerics.jit import inlined, lean_kernel
 
 # A row per variable. Unsigned, so that the kernels index with them unchecked.
 Levels: TypeAlias = NDArray[np.uint32]
@@ -38,19 +38,19 @@ def levels_of(values: Floats) -> Levels:
     return levels
 
 
-@kernel
+@lean_kernel
 def bin_count(samples: int, per_cell: int) -> int:
     """The bins per variable that leave about `per_cell` samples in each cell of a pair."""
     return max(2, samples // max(1, math.ceil(math.sqrt(per_cell * samples))))
 
 
-@kernel
+@lean_kernel
 def least_filled_share(rows: int) -> float:
     """The share of a pair's occupied cells that must be well filled, in data of so many rows."""
     return max(0.01, 0.1 * (math.log10(rows) - 1))
 
 
-@kernel
+@lean_kernel
 def fewer_bins(samples: int, bins: int) -> int:
     """The next smaller number of bins that raising the samples per cell leads to."""
     per_cell = PER_CELL
@@ -83,7 +83,7 @@ def load(space: Workspace, variable: int, levels: Levels, row: int) -> None:
         space.levels[variable, sample] = levels[row, sample]
 
 
-@kernel
+@lean_kernel
 def keep_complete(space: Workspace) -> int:
     """List the samples that no loaded variable lacks, and count them."""
     levels, _, kept, _ = space
@@ -100,7 +100,7 @@ def keep_complete(space: Workspace) -> int:
     return int(np.int64(count))
 
 
-@kernel
+@lean_kernel
 def bin_levels(tally: Levels, count: int, bins: int) -> None:
     """Replace each level's samples by its bin. Equal values share their mean rank, hence a bin."""
     per_half_rank, before = 0.5 / max(1, count // bins), 0
@@ -113,7 +113,7 @@ def bin_levels(tally: Levels, count: int, bins: int) -> None:
         tally[level] = min(int((tally[level] + 0.5) * per_half_rank), bins - 1)
 
 
-@kernel
+@lean_kernel
 def cut(space: Workspace, count: int, bins: int) -> None:
     """Bin each loaded variable over the samples that are kept."""
     levels, codes, kept, tally = space
@@ -134,7 +134,7 @@ def own_bins(levels: Levels, bins: int, rows: int) -> Levels:
     return codes
 
 
-@kernel
+@lean_kernel
 def _cut_each(levels: Levels, bins: int, tally: Levels, codes: Levels) -> None:
     # The place after the last level takes the gaps, which spares a branch.
     gap, samples = np.uint32(len(tally) - 1), levels.shape[1]

@@ -7,7 +7,7 @@ import numpy as np
 from lagwire.arrays import Floats
 from lagwire.methods.information.partition import FILLED, Levels
 from lagwire.numerics.entropy import entropy, information, tsallis_information
-from lagwire.numerics.jit import inlined, kernel
+from lagwire.numerics.jit import inlined, lean_kernel
 from lagwire.numerics.scratch import aligned
 
 _MOST_LANES = 256
@@ -28,6 +28,8 @@ class PairMeasures(NamedTuple):
     trend: Floats
     # The share of the occupied cells that are well filled.
     filled: Floats
+    # The information, or 0 unless a chi-square test rejects independence.
+    tested: Floats
 
 
 class Tables(NamedTuple):
@@ -50,6 +52,8 @@ class Tables(NamedTuple):
     tsallis: Floats
     # The term of all the samples.
     whole: Floats
+    # By degrees of freedom, the chi-square that rejects independence.
+    critical: Floats
 
 
 _ROWS, _COLUMNS, _CELLS = range(3)
@@ -61,7 +65,7 @@ def lane_shape(count: int) -> tuple[int, int]:
     return blocks, _LANE_STEP * max(1, -(-count // (max(1, blocks) * _LANE_STEP)))
 
 
-def new_tables(bins: int, lanes: int) -> Tables:
+def new_tables(bins: int, lanes: int, critical: Floats) -> Tables:
     counts = aligned(bins**2 + 4 * bins + 5, lanes, dtype=np.uint32)
     sums = aligned(2 * bins + 9, lanes)
     return Tables(
@@ -77,10 +81,11 @@ def new_tables(bins: int, lanes: int) -> Tables:
         squares=sums[6],
         tsallis=sums[7],
         whole=sums[8],
+        critical=critical,
     )
 
 
-@kernel
+@lean_kernel
 def add_margins(tables: Tables, bins: int) -> None:
     """Total the first `bins` rows and columns of each table."""
     cells, margins, samples = tables.cells, tables.margins, tables.samples
@@ -111,9 +116,9 @@ def measure(
     _write_measures(tables, terms, q, measures, place)
 
 
-@kernel
+@lean_kernel
 def _write_measures(tables: Tables, terms: Floats, q: float, measures: Floats, place: int) -> None:
-    samples, whole, sums = tables.samples, tables.whole, tables.term_sums
+    samples, whole, sums, critical = tables.samples, tables.whole, tables.term_sums, tables.critical
     occupied, positions, lanes = tables.occupied, tables.positions, len(tables.samples)
     # Loops that touch few arrays vectorise, where one loop for all fields would not.
     for lane in range(lanes):
@@ -139,9 +144,12 @@ def _write_measures(tables: Tables, terms: Floats, q: float, measures: Floats, p
         measures[6, place, lane] = samples[lane] * positions[_CELLS, lane] - by_chance
     for lane in range(lanes):
         measures[7, place, lane] = tables.filled[lane] / max(1.0, occupied[_CELLS, lane])
+    for lane in range(lanes):
+        is_dependent = measures[4, place, lane] > critical[np.uint32(measures[5, place, lane])]
+        measures[8, place, lane] = measures[0, place, lane] * is_dependent
 
 
-@kernel
+@lean_kernel
 def _sum_margins(tables: Tables, bins: int, terms: Floats) -> None:
     margins, summed, weights = tables.margins, tables.summed, tables.weights
     sums, occupied, positions = tables.term_sums, tables.occupied, tables.positions
@@ -165,7 +173,7 @@ def _sum_margins(tables: Tables, bins: int, terms: Floats) -> None:
         add_terms(margins[side : side + 1], bins, terms, sums[side])
 
 
-@kernel
+@lean_kernel
 def _sum_cells(tables: Tables, bins: int, terms: Floats) -> None:
     cells, weights, filled, squares = tables.cells, tables.weights, tables.filled, tables.squares
     sums, occupied = tables.term_sums[_CELLS], tables.occupied[_CELLS]
@@ -184,7 +192,7 @@ def _sum_cells(tables: Tables, bins: int, terms: Floats) -> None:
     add_terms(cells[:bins], bins, terms, sums)
 
 
-@kernel
+@lean_kernel
 def add_terms(counts: Levels, bins: int, terms: Floats, sums: Floats) -> None:
     """Add the terms of `counts[:, :bins]` to each lane's sum."""
     # Look-ups gain nothing from vectors. Four lanes at a time keep their sums in registers.
@@ -203,7 +211,7 @@ def add_terms(counts: Levels, bins: int, terms: Floats, sums: Floats) -> None:
         sums[lane + 3] += d
 
 
-@kernel
+@lean_kernel
 def _sum_tsallis(tables: Tables, bins: int, terms: Floats) -> None:
     cells, margins, sums = tables.cells, tables.margins, tables.tsallis
     for lane in range(len(sums)):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lagwire.arrays import Floats, Ints
-from lagwire.numerics.jit import inlined, lean_kernel, vector_kernel
+from lagwire.numerics.jit import inlined, lean_vector_kernel, vector_kernel
 from lagwire.numerics.vectormath import exp
 
 EMPTY = -1
@@ -132,7 +132,7 @@ def search(
     tally.owner[-1] = 0
 
 
-@lean_kernel
+@lean_vector_kernel
 def _key(slots: Ints) -> int:
     """A hash of the set, in whatever order (splitmix64's mixer). It is odd, so never 0."""
     key = np.uint64(0)
@@ -143,7 +143,7 @@ def _key(slots: Ints) -> int:
     return np.int64(key) | 1  # type: ignore[return-value]
 
 
-@lean_kernel
+@lean_vector_kernel
 def _place(keys: Ints, last_use: Ints, key: int) -> int:
     """That of the set, or else of the one that has gone unused the longest."""
     oldest = 0
@@ -169,7 +169,7 @@ def _ownership(prior: Prior) -> _Ownership:
     return _Ownership(odds, first, following)
 
 
-@lean_kernel
+@lean_vector_kernel
 def _with_prior(
     prior: Prior, ownership: _Ownership, slots: Ints, known: _Conditionals, place: int
 ) -> None:
@@ -209,7 +209,7 @@ def _with_prior(
     known.total[place] = total
 
 
-@lean_kernel
+@lean_vector_kernel
 def _draw(weights: Floats, position: float) -> int:
     start = 0
     # Whole blocks are passed over first, as their sums vectorise.
@@ -227,7 +227,7 @@ def _draw(weights: Floats, position: float) -> int:
     return EMPTY
 
 
-@lean_kernel
+@lean_vector_kernel
 def _add(
     tally: Tally, credit: Floats, ownership: _Ownership, known: _Conditionals, place: int
 ) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from lagwire.arrays import Flags, Floats, Ints, Singles
 from lagwire.methods.posterior.continuous.filters import Filters
 from lagwire.methods.posterior.continuous.prepared import Prepared
-from lagwire.numerics.jit import lean_kernel
+from lagwire.numerics.jit import lean_vector_kernel
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class Chunk:
         return np.asarray(np.abs(together) * np.where(lead > needed, 1, -1) * self.allowed)
 
 
-@lean_kernel
+@lean_vector_kernel
 def moves_with(
     courses: Singles, targets: Ints, variables: Ints, steps: Singles, together: Floats, lead: Floats
 ) -> None:

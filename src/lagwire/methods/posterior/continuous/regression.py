@@ -12,7 +12,7 @@ from numpy.random import Generator
 from lagwire.arrays import Floats, Ints, Singles
 from lagwire.methods.posterior.gibbs import EMPTY, REMEMBERED, Prior, Tally, search
 from lagwire.methods.posterior.settings import Hyperparameters
-from lagwire.numerics.jit import inlined, kernel, lean_kernel
+from lagwire.numerics.jit import inlined, kernel, lean_vector_kernel
 from lagwire.numerics.scratch import Scratch
 from lagwire.numerics.vectormath import log
 
@@ -75,7 +75,7 @@ def regression(
     return model
 
 
-@lean_kernel
+@lean_vector_kernel
 def _moments(columns: Singles, part: Singles, squares: Floats) -> tuple[float, float]:
     """Sum each column's squares. Returns the target's skew, and its number of large moves."""
     for start in range(0, len(columns), _SINGLE_ROWS):
@@ -102,7 +102,7 @@ def _move(part: Singles, sums: Floats) -> None:
         part[column] = 0
 
 
-@lean_kernel
+@lean_vector_kernel
 def _take_out_fixed(model: Regression) -> None:
     with_target = model.cache[_gram_row(model, int(np.int64(0)))]  # A literal would compile apart.
     for column in range(len(with_target)):
@@ -111,7 +111,7 @@ def _take_out_fixed(model: Regression) -> None:
         _condition(model, model.start, depth, depth + 1)
 
 
-@lean_kernel
+@lean_vector_kernel
 def _gram_row(model: Regression, column: int) -> int:
     """Where the cache holds the column's products with all others."""
     place = 0
@@ -147,7 +147,7 @@ def _ridge(model: Regression, depth: int, term: int) -> float:
     return model.ridges[term // len(model.squares)]
 
 
-@lean_kernel
+@lean_vector_kernel
 def _take_out(model: Regression, slots: Ints) -> int:
     """Work out what is `left` beside these terms. Returns the factor's number of rows."""
     for part in range(2):
@@ -161,7 +161,7 @@ def _take_out(model: Regression, slots: Ints) -> int:
     return depth
 
 
-@lean_kernel
+@lean_vector_kernel
 def _condition(model: Regression, left: Floats, depth: int, term: int) -> None:
     """Take one term out of what is `left` of all columns."""
     variance, covariance, new = left[0], left[1], model.factor[depth]
@@ -183,7 +183,7 @@ def _condition(model: Regression, left: Floats, depth: int, term: int) -> None:
         covariance[other] -= explained * new[other]
 
 
-@lean_kernel
+@lean_vector_kernel
 def weigh(model: Regression, slots: Ints, evidence: Floats, effects: Floats) -> None:
     """Each term's log Bayes factor and mean coefficient, given the terms in `slots`.
 
@@ -252,7 +252,7 @@ def draw_coefficients(model: Regression, sets: Ints, generator: Generator) -> tu
     return noise, coefficients
 
 
-@lean_kernel
+@lean_vector_kernel
 def _solve(model: Regression, sets: Ints, noise: Floats, coefficients: Floats) -> None:
     """Turn chi-square and normal numbers into draws, back up the Cholesky factor."""
     factor, terms, width = model.factor, model.factored, len(model.squares)
