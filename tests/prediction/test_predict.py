@@ -166,3 +166,14 @@ def test_the_figure_has_the_readings_and_both_courses(chain):
     usual, without, readings = (line.get_ydata() for line in axes.lines)
     assert readings.tolist() == chain.data.values[60:120, 1].tolist()
     assert without[-1] < usual[-1] - 1
+
+
+@pytest.mark.parametrize("measured_in", ["a course", "steady samples"])
+def test_noise_in_a_measured_mutant_gives_no_verdicts(measured_in):
+    is_course = measured_in == "a course"
+    size = {"points": 10, "series": 2} if is_course else {"points": 20, "series": 5}
+    data = simulation.linear(variables=200, regulators=0, **size).data
+    steady = pd.DataFrame(np.random.default_rng(0).normal(size=(10, 200)), columns=data.variables)
+    mutants = {"steady": steady.assign(knockout=data.variables[:10])}
+    network = lagwire.infer(data, **{"knockouts": ["2=X1"]} if is_course else mutants)
+    assert lagwire.predict(network, knock_out=["X1"])["verdict"].isin(["rises", "falls"]).sum() < 4

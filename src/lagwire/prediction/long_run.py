@@ -15,6 +15,7 @@ _STEPS = 48
 # Slower variables are hurried. That leaves steady states where they are.
 _MOST_MEMORY = 0.6
 SAMPLES = 200
+_USUAL_READINGS = 4
 
 
 class Doubt(NamedTuple):
@@ -63,7 +64,14 @@ class LongRun:
         """Normal and uniform numbers, shared by all perturbations so that they compare alike."""
         generator = np.random.default_rng(self.fitted.seed)
         shape = SAMPLES, len(self.fitted.observed.baseline)
-        return generator.standard_normal((3, *shape)), generator.random((2, *shape))
+        return generator.standard_normal((3, *shape)), generator.random((3, *shape))
+
+    @cached_property
+    def _reading_variance(self) -> Floats:
+        """A few readings may agree by luck, so each variable's is shrunk towards the usual one."""
+        observed = self.fitted.observed
+        variance, weight = observed.scatter**2, _USUAL_READINGS / observed.resting.sum()
+        return np.asarray((variance + weight * variance.mean()) / (1 + weight))
 
     def _change(self, holds: Holds) -> Floats:
         observed, values = self.fitted.observed, self.fitted.held_levels(holds)
@@ -82,20 +90,27 @@ class LongRun:
         change[is_lost] = 0
         draw = np.arange(SAMPLES) % len(change)
         # What the equations alone answer for, and what was measured.
-        unseen, seen, variance = change.copy(), np.zeros(len(baseline)), np.zeros(len(baseline))
+        unseen, seen = change.copy(), np.zeros(len(baseline))
+        sampled_unseen, sampled_seen = change[draw], np.zeros(normal[1].shape)
         parts = [holds] if holds in observed.experiments else [(hold,) for hold in holds]
         known = [part for part in parts if part in observed.experiments]
-        for part in known:
+        for number, part in enumerate(known):
             rows = observed.experiments[part]
             own = change if part == holds else np.nan_to_num(self._change(part))
             measured = observed.levels[rows].mean(axis=0) - baseline
-            noise = observed.scatter**2 / np.sqrt(len(rows))
+            noise = self._reading_variance / np.sqrt(len(rows)) + observed.baseline_error**2
             spread = own.var(axis=0) + np.square(DOUBT.size * own).mean(axis=0)
             surprise = (measured - own.mean(axis=0)) ** 2 / noise
             gain = np.maximum(spread / (spread + noise), 1 - DOUBT.surprise / (surprise + 1e-12))
             gain *= observed.scored[rows].any(axis=0) | observed.data.held[rows[0]]
             unseen, seen = unseen - gain * own, seen + gain * measured
-            variance += gain**2 * noise
+            # The same on average. Were all samples moved a little, mere noise would give a verdict.
+            taken = np.sqrt(gain) * (uniform[2] ** 2 < gain)
+            reading = measured + np.sqrt(noise) * np.roll(normal[1], number, axis=0)
+            sampled_unseen, sampled_seen = (
+                sampled_unseen - taken * own[draw],
+                sampled_seen + taken * reading,
+            )
         hazard = DOUBT.missed * np.abs(unseen).mean(axis=0) @ self.fitted.reach
         hazard += DOUBT.blind * self.fitted.blindness * (1 - len(known) / len(parts))
         # What a regulator without readings does to its targets has no size.
@@ -109,10 +124,15 @@ class LongRun:
         highest = np.where(is_amount, 1, baseline + 2 * observed.scatter)
         usual = baseline + seen + unseen
         expected = (usual + missed / 2 * ((lowest + highest) / 2 - usual)).mean(axis=0)
-        error = DOUBT.size * unseen[draw] * normal[0] + np.sqrt(variance) * normal[1]
+        sampled = baseline + sampled_seen + sampled_unseen
         anywhere = lowest + (highest - lowest) * uniform[1]
         part = (1 - uniform[0] / (missed[draw] + 1e-12)).clip(0)
-        changes = usual[draw] + error + part * (anywhere - usual[draw]) - baseline
+        changes = (
+            sampled
+            + DOUBT.size * sampled_unseen * normal[0]
+            + part * (anywhere - sampled)
+            - baseline
+        )
         bias = observed.scatter * np.maximum(
             DOUBT.bias * is_amount, DOUBT.joint_bias * self.fitted.joint_control
         )
