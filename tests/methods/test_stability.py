@@ -87,3 +87,15 @@ def test_thousands_of_reruns_of_a_large_job_are_refused(resamples, advice):
     large = TimeSeries(np.random.default_rng(0).random((200, 5000)))
     with pytest.raises(InputError, match=advice):
         lagwire.stability(replace(small, data=large), resamples=resamples, jobs=2)
+
+
+@pytest.mark.parametrize(("courses", "drawn", "left"), [(1, "blocks", 1), (6, "series", 3)])
+def test_steady_samples_are_drawn_apart_from_the_courses(courses, drawn, left):
+    data = simulation.linear(variables=4, points=60, series=courses).data
+    steady = data.to_frame()[:400].sample(400, replace=True, random_state=0).reset_index(drop=True)
+    network = lagwire.infer(data, steady=steady)
+    assert lagwire.stability(network, resamples=3).details.stability["by"] == drawn
+    for seed in range(10):
+        some = some_series if drawn == "series" else some_blocks
+        part = some(network.data, 0.5, np.random.default_rng(seed))
+        assert sorted(part.lengths) == [1] * 200 + [60] * left

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import numpy as np
 import pandas as pd
 
+from lagwire.arrays import Flags
 from lagwire.core.network import Details, Network, Provenance, require_network
 from lagwire.core.series import TimeSeries
 from lagwire.engine import budget
@@ -46,7 +47,7 @@ def stability(
         How much of the data each rerun sees. Halves vary about as much as repeated experiments.
     by
         Draw whole series, or a block of each series. By default series, given six or more of
-        similar length.
+        similar length. Steady samples are drawn apart from them.
     jobs
         Threads to use. By default, one per core.
     force
@@ -60,9 +61,10 @@ def stability(
     data, provenance = network.data, network.provenance
     if get(provenance.method).record.takes_matrix(provenance.options):
         raise InputError("A ready information matrix cannot be resampled. Infer from the series.")
-    if by == "series" and len(data.lengths) < 2:
+    courses = [length for length in data.lengths if length > 1]
+    if by == "series" and len(courses) == 1:
         raise InputError('There is only one series to draw from. Use by="blocks".')
-    by = by or ("series" if max(data.lengths) <= _LARGEST_SERIES * len(data.values) else "blocks")
+    by = by or ("series" if max(courses, default=0) <= _LARGEST_SERIES * sum(courses) else "blocks")
 
     generator = np.random.default_rng([provenance.seed, resamples])
     pairs = pd.MultiIndex.from_frame(network.edges[["source", "target"]])
@@ -93,9 +95,16 @@ def _rerun(part: TimeSeries, provenance: Provenance, runner: Runner, force: bool
 
 def some_series(data: TimeSeries, share: float, generator: np.random.Generator) -> TimeSeries:
     """Some whole series."""
-    count = len(data.lengths)
-    drawn = generator.permutation(count) < np.clip(round(share * count), 1, count - 1)
+    is_course = np.array(data.lengths) > 1
+    drawn = _some(is_course, share, generator) | _some(~is_course, share, generator)
     return data.subset(drawn[data.series_of_row])
+
+
+def _some(among: Flags, share: float, generator: np.random.Generator) -> Flags:
+    """That share of the flagged series: at least one, and not all of several."""
+    count, drawn = int(among.sum()), among.copy()
+    drawn[among] = generator.permutation(count) < max(min(round(share * count), count - 1), 1)
+    return drawn
 
 
 def some_blocks(data: TimeSeries, share: float, generator: np.random.Generator) -> TimeSeries:
@@ -104,4 +113,6 @@ def some_blocks(data: TimeSeries, share: float, generator: np.random.Generator) 
     starts, length = generator.integers(lengths)[data.series_of_row], lengths[data.series_of_row]
     seen = (data.position_of_row - starts) % length < share * length
     values = np.where(seen[:, None], data.values, np.nan)
-    return data.replace(values=values, design=data.design, copy=False)
+    is_course = lengths > 1
+    kept = is_course | _some(~is_course, share, generator)
+    return data.replace(values=values, design=data.design).subset(kept[data.series_of_row])
