@@ -5,6 +5,7 @@ from lagwire.datasets.dataset import Dataset
 from lagwire.datasets.download import fetch
 from lagwire.datasets.examples import EXAMPLES
 from lagwire.datasets.public import PUBLIC
+from lagwire.engine.quiet import quiet_notes
 from lagwire.errors import unknown
 
 __all__ = ["Dataset", "example", "fetch", "load", "names"]
@@ -34,4 +35,5 @@ def example(name: str) -> TimeSeries:
         (0/1), or with `_trajectory` added, their papers' single runs. These are simulated on the
         spot. Any other name in `lagwire.datasets.names()` is downloaded once.
     """
-    return load(name).data.replace(source=f"example:{name}")
+    with quiet_notes():  # They stay with the data, and `read` gives them.
+        return load(name).data.replace(source=f"example:{name}")

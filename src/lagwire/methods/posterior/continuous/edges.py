@@ -52,7 +52,7 @@ def weigh_evidence(problem: Problem, found: Regressions) -> Estimate:
             source = with_mutants(problem, source, find_contrasts(data, stable, own_baselines))
     support = None
     if len(problem.knowledge.known_sources):
-        source = with_activities(problem, source, regime.widespread * (1 - regime.resolved))
+        source = with_activities(problem, source, regime.stand_ins)
         support = Support.learn(
             problem.job, problem.knowledge, lambda rows: source(rows).probability
         )

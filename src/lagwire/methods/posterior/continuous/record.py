@@ -57,6 +57,8 @@ def note_record(
         job.note(
             "There are effects faster than the sampling, or unmeasured common causes. Of the "
             f"{closest.found:,} closest same-time links in one half of the data, {_recur(closest)}."
+            + " Delayed effects may only stand in for these, so they count for less."
+            * bool(regime.recurrence.found and regime.stand_ins > 0.5)
         )
     if pairs:
         return "the linked pairs show no direction"

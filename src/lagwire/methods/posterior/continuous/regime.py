@@ -83,6 +83,11 @@ class Regime:
         return max(self.fast, _LAST_RESORT * (1 - self.trust) ** 2)
 
     @property
+    def stand_ins(self) -> float:
+        """The `doubt` about any delayed term."""
+        return self.widespread * (1 - self.resolved)
+
+    @property
     def needs_same_time(self) -> bool:
         return self.least_weight > _NEGLIGIBLE or bool(self.residuals and self.residuals.has_pairs)
 
