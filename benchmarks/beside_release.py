@@ -4,6 +4,7 @@ Give the other's `src` folder, and perhaps words from the names of the jobs to r
 libraries that the other imports, and the public data.
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -75,6 +76,8 @@ JOBS = {
 if __name__ == "__main__":
     other, *words = sys.argv[1:]
     sources = Path(lagwire.__file__).parents[1], Path(other).resolve()
+    for source in sources:  # As an installer does. Otherwise every start may compile Python.
+        compileall.compile_dir(source, quiet=1)
     header("Job", "Seconds", "GiB", "The other's seconds", "Ratio")
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for name, job in JOBS.items():

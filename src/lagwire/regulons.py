@@ -3,10 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from lagwire.arrays import Floats
 from lagwire.core.network import Network, require_network
-from lagwire.core.series import TimeSeries
 from lagwire.edge_kinds import gives_probabilities, has_basis
+from lagwire.numerics.correlation import standardise
 
 # From this probability on, a target speaks for its regulator's activity.
 LIKELY = 0.2
@@ -51,7 +50,7 @@ def activities(network: Network) -> pd.DataFrame:
         An inferred network.
     """
     names, data = _ranking(network).index, network.data
-    levels = _standardised(data)
+    levels = standardise(np.where(data.wild, np.nan, data.values)).T
     activity = levels[:, data.columns(names)]
     for source, regulon in regulons(network).groupby("source"):
         targets, share = levels[:, data.columns(regulon["target"])], regulon["share"].to_numpy()
@@ -102,8 +101,3 @@ def _acts(edges: pd.DataFrame) -> "pd.Series[float]":
     rank = edges.groupby("source").cumcount() + 1
     absent = (1 - edges["score"].clip(0, 1)) ** (1 / rank)
     return 1 - absent.groupby(edges["source"]).prod()
-
-
-def _standardised(data: TimeSeries) -> Floats:
-    levels = pd.DataFrame(np.where(data.wild, np.nan, data.values))
-    return ((levels - levels.mean()) / levels.std(ddof=0).replace(0, 1)).to_numpy()

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from lagwire import dynamics
-from lagwire.cli.output import Outputs, print_table, refuse_overwriting, say
+from lagwire.cli.output import Outputs, give_table, refuse_overwriting, say
 from lagwire.cli.signatures import Options, with_options
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network
@@ -16,7 +16,7 @@ from lagwire.dynamics.screen import Hold
 from lagwire.dynamics.wording import described, verdict
 from lagwire.errors import InputError, flag, listing
 from lagwire.formats import load_any
-from lagwire.formats.tables import save_table, table_writer
+from lagwire.formats.tables import table_writer
 from lagwire.reading import read_names
 
 _SEARCH = Options(dynamics.attractors, "Options of the search")
@@ -82,11 +82,7 @@ def attractors(
             print("\n" + described(found))
             return
         table = found.to_frame(details=True)
-    for path in output or []:
-        save_table(table, path)
-        say(f"Wrote {path}")
-    if not output:
-        print_table(table)
+    give_table(table, output)
 
 
 def _given(**options: Any) -> dict[str, Any]:

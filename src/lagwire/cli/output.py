@@ -13,6 +13,7 @@ import lagwire
 from lagwire.core.network import Network
 from lagwire.errors import InputError
 from lagwire.export import output_format, save
+from lagwire.formats.tables import save_table
 
 Outputs: TypeAlias = Annotated[list[Path] | None, Parameter(name=["--output", "-o"])]
 
@@ -47,6 +48,15 @@ def write_outputs(network: Network, outputs: Sequence[Path]) -> None:
     for path in outputs:
         save(network, path)
         say(f"Wrote {path}")
+
+
+def give_table(table: pd.DataFrame, outputs: Sequence[Path] | None) -> None:
+    """Save the table in each file, or print it if there is none."""
+    for path in outputs or []:
+        save_table(table, path)
+        say(f"Wrote {path}")
+    if not outputs:
+        print_table(table)
 
 
 def print_table(table: pd.DataFrame) -> None:

@@ -7,10 +7,10 @@ from cyclopts import Parameter
 
 import lagwire
 from lagwire.atomic import check_writable, whole_file
-from lagwire.cli.output import Outputs, print_table, refuse_overwriting, say
+from lagwire.cli.output import Outputs, give_table, refuse_overwriting, say
 from lagwire.cli.signatures import Options, with_options
 from lagwire.errors import InputError, flag, listing
-from lagwire.formats.tables import save_table, table_writer
+from lagwire.formats.tables import table_writer
 from lagwire.reading import read_names
 
 _OPTIONS = Options(lagwire.predict, "Options", without=("set", "screen", "course"))
@@ -48,11 +48,13 @@ def predict(
     next_experiments
         Rank the knock-outs by how much they would settle about the network.
     """
-    is_report = {path: path.suffix.lower() == ".html" for path in output or []}
-    for path in output or []:
-        (check_writable if is_report[path] and not (next_experiments or course) else table_writer)(
-            path
-        )
+    has_report = not (next_experiments or course)
+    reports = [path for path in output or [] if has_report and path.suffix.lower() == ".html"]
+    tables = [path for path in output or [] if path not in reports]
+    for path in reports:
+        check_writable(path)
+    for path in tables:
+        table_writer(path)
     refuse_overwriting(output or [], [result, variables, *options.values()])
     own: dict[str, Any] = {
         "set": [each for value in values or () for each in read_names(value)],
@@ -66,17 +68,14 @@ def predict(
         )
     network = lagwire.load(result)
     table = (lagwire.next_experiments if next_experiments else lagwire.predict)(network, **given)
-    for path in output or []:
-        if is_report[path]:
-            from lagwire import report
+    if tables or not reports:
+        give_table(table, tables)
+    for path in reports:
+        from lagwire import report
 
-            with whole_file(path) as draft:
-                report.write(network, draft, table)
-        else:
-            save_table(table, path)
+        with whole_file(path) as draft:
+            report.write(network, draft, table)
         say(f"Wrote {path}")
-    if not output:
-        print_table(table)
 
 
 command = with_options(predict, _OPTIONS)

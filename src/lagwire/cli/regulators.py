@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import lagwire
-from lagwire.cli.output import Outputs, print_table, refuse_overwriting, say
-from lagwire.formats.tables import save_table, table_writer
+from lagwire.cli.output import Outputs, give_table, refuse_overwriting
+from lagwire.formats.tables import table_writer
 
 
 def command(result: Path, /, *, activities: bool = False, output: Outputs = None) -> None:
@@ -27,8 +27,4 @@ def command(result: Path, /, *, activities: bool = False, output: Outputs = None
         table = lagwire.activities(network).reset_index(allow_duplicates=True)
     else:
         table = lagwire.regulators(network)
-    for path in output or []:
-        save_table(table, path)
-        say(f"Wrote {path}")
-    if not output:
-        print_table(table)
+    give_table(table, output)

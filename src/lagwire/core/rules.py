@@ -77,6 +77,18 @@ def signs(rule: Rule) -> dict[str, int]:
             return found
 
 
+def renamed(rule: Rule, new_name: Callable[[str], str]) -> Rule:
+    match rule:
+        case bool():
+            return rule
+        case str():
+            return new_name(rule)
+        case Not(operand):
+            return Not(renamed(operand, new_name))
+        case And(operands) | Or(operands):
+            return type(rule)(tuple(renamed(operand, new_name) for operand in operands))
+
+
 def text(rule: Rule, spell: Callable[[str], str] = str) -> str:
     """Write a rule as `A & !(B | C)`, with each name put through `spell`."""
 

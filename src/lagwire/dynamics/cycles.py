@@ -6,6 +6,7 @@ from lagwire.arrays import Flags, Ints
 from lagwire.dynamics import kernels
 from lagwire.dynamics.circuit import Circuit
 from lagwire.dynamics.limits import Limits
+from lagwire.numerics.bits import pack
 
 LANES = 1024
 _GATE_WORDS_AT_ONCE = 2**23
@@ -21,7 +22,7 @@ def settle(circuit: Circuit, starts: Flags, limits: Limits, longest: int) -> tup
     lanes = np.resize(starts, (64 * words, count))
     nodes = np.zeros((circuit.nodes, words), dtype=np.uint64)
     state = nodes[1 : count + 1]
-    state[:] = np.ascontiguousarray(np.packbits(lanes.T, axis=1, bitorder="little")).view("<u8")
+    state[:] = pack(lanes.T)
     least = state.copy()
     pending = ~np.zeros(words, dtype=np.uint64)
     periods = np.zeros(len(lanes), dtype=np.int64)

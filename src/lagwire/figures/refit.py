@@ -14,6 +14,7 @@ from lagwire.edge_kinds import has_basis
 from lagwire.errors import counted
 from lagwire.figures.marks import box_marks, findings
 from lagwire.figures.relaxation import MEMORIES, fitted
+from lagwire.numerics.correlation import standardise
 from lagwire.regulons import activities, regulons
 
 MOST_REGULATORS = 12
@@ -155,18 +156,10 @@ class Refits:
         ]
         table = np.array([np.ones(len(values)), *drives])
         course, missed = fitted(values, table, self._kept, stretches, scored, pushes)
-        centre, spread = _scale(self._data.values[:, column])
-        return Fit(centre + spread * course, 1 - missed / (count * float(values[scored].var())))
-
-
-def _scale(values: Floats) -> tuple[float, float]:
-    """The mean and the standard deviation, or 1 for none. Huge values do not overflow."""
-    seen = values[~np.isnan(values)]
-    if not (size := float(np.abs(seen).max(initial=0))):
-        return 0, 1
-    return size * float((seen / size).mean()), size * float((seen / size).std()) or 1
+        read, standard = self._data.values[scored, column], values[scored]
+        course = read[0] + (course - standard[0]) * (np.ptp(read) / np.ptp(standard))
+        return Fit(course, 1 - missed / (count * float(values[scored].var())))
 
 
 def _standardised(values: Floats) -> Floats:
-    centre, spread = _scale(values)
-    return (values - centre) / spread
+    return np.asarray(standardise(values[:, None])[0])

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from lagwire.core.model import NO_REGULATOR, BooleanModel
-from lagwire.core.rules import And, Not, Or, Rule, signs, text
+from lagwire.core.rules import Rule, renamed, signs, text
 from lagwire.errors import InputError, listing
 from lagwire.formats.identifiers import identifiers
 from lagwire.formats.logic import RuleError
@@ -129,18 +129,10 @@ def _check_input(name: str, folded_targets: Mapping[str, str]) -> None:
 
 
 def _with_names(rules: dict[str, Rule], originals: Mapping[str, str], source: str) -> BooleanModel:
-    def renamed(rule: Rule) -> Rule:
-        match rule:
-            case bool():
-                return rule
-            case str():
-                return originals.get(rule, rule)
-            case Not(operand):
-                return Not(renamed(operand))
-            case And(operands) | Or(operands):
-                return type(rule)(tuple(map(renamed, operands)))
+    def original(name: str) -> str:
+        return originals.get(name, name)
 
-    named = {originals.get(target, target): renamed(rule) for target, rule in rules.items()}
+    named = {original(target): renamed(rule, original) for target, rule in rules.items()}
     if len(named) < len(rules):
         raise InputError(f"{source} gives two variables one name. Mend its `# name:` comments.")
     return BooleanModel(named)

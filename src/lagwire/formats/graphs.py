@@ -3,10 +3,9 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from lagwire.core.network import Network
+from lagwire.core.network import Network, once_each
 from lagwire.errors import InputError
 from lagwire.formats.markup import FORBIDDEN
 
@@ -54,10 +53,7 @@ def write_dot(network: Network, path: Path) -> None:
 
 def _links(network: Network) -> pd.DataFrame:
     """The selected edges with a word for their sign. Without direction, each pair comes once."""
-    edges = network.selected.drop(columns="selected")
-    if not network.directed:
-        pairs = np.sort(edges[["source", "target"]].to_numpy(dtype=object), axis=1)
-        edges = edges[~pd.DataFrame(pairs).duplicated()]
+    edges = once_each(network.selected, directed=network.directed).drop(columns="selected")
     words = _INTERACTIONS if network.directed else _UNDIRECTED_INTERACTIONS
     return edges.assign(interaction=edges["sign"].map(words).astype("str"))
 

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 
 from lagwire.core.network import Network, require_network
+from lagwire.edge_kinds import gives_probabilities
 from lagwire.errors import InputError
-from lagwire.prediction.fitting import edge_chances, gives_chances
+from lagwire.prediction.fitting import edge_chances
 
 
 def next_experiments(network: Network) -> pd.DataFrame:
@@ -17,7 +18,7 @@ def next_experiments(network: Network) -> pd.DataFrame:
     """
     require_network(network)
     chance = edge_chances(network)
-    if not gives_chances(network):
+    if not gives_probabilities(network):
         raise InputError(
             f"Ranking experiments needs the edges' probabilities, and {network.provenance.method} "
             "gives none. Infer with the default method."

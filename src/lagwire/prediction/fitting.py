@@ -8,9 +8,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from lagwire import methods
 from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.network import Network
+from lagwire.edge_kinds import gives_probabilities
 from lagwire.engine.runner import Runner, available_cores
 from lagwire.methods.posterior.continuous.families.regulators import Products
 from lagwire.prediction.equations import Equations
@@ -26,14 +26,9 @@ _FARTHEST = 5.0
 _DOUBTFUL_POWER = 0.7
 
 
-def gives_chances(network: Network) -> bool:
-    method = network.provenance.method
-    return method in methods.NAMES and methods.get(method).record.gives_probabilities
-
-
 def edge_chances(network: Network) -> Floats:
     """Each edge's probability. Where scores are none, the selected edges are certain."""
-    return network.edges["score" if gives_chances(network) else "selected"].to_numpy(float)
+    return network.edges["score" if gives_probabilities(network) else "selected"].to_numpy(float)
 
 
 @dataclass(frozen=True)

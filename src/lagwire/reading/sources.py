@@ -121,12 +121,12 @@ def understood(table: Table, options: Options, own_sheet: Table | None = None) -
     """The samples in a table. A sheet that the user gives overrules one that came with it."""
     options, sheet = _with_sheet(options)
     sheet = sheet or own_sheet
+    ignored = set()
     for name in options.ignore or ():
         if sheet and sheet.has(name) and not table.has(name):
             sheet = sheet.without({sheet.find(name)})
         else:
-            table.find(name)
-    ignored = {table.find(name) for name in options.ignore or () if table.has(name)}
+            ignored.add(table.find(name))
     table, options = by_its_rules(table.without(ignored).without_total(), options, sheet)
     return samples_of(table, options, sheet)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lagwire.arrays import Flags, Ints
 from lagwire.core.minimise import from_table
-from lagwire.core.rules import And, Not, Or, Rule
+from lagwire.core.rules import Rule, renamed
 from lagwire.core.series import TimeSeries
 from lagwire.logic.states import States
 from lagwire.methods.posterior.gibbs import EMPTY
@@ -83,21 +83,10 @@ def resting_tables(counts: Ints, on: Flags, is_constant: Flags, is_input: Flags)
 
 def written(names: Sequence[str], table: NDArray[np.int8] | Flags) -> Rule:
     """`minimise.from_table`, worked out once for each table that many variables share."""
-    return _renamed(_numbered(len(names), table.astype(np.int8).tobytes()), names)
+    rule = _numbered(len(names), table.astype(np.int8).tobytes())
+    return renamed(rule, lambda place: names[int(place)])
 
 
 @lru_cache(maxsize=2**14)
 def _numbered(inputs: int, table: bytes) -> Rule:
     return from_table([str(place) for place in range(inputs)], np.frombuffer(table, dtype=np.int8))
-
-
-def _renamed(rule: Rule, names: Sequence[str]) -> Rule:
-    match rule:
-        case bool():
-            return rule
-        case str():
-            return names[int(rule)]
-        case Not(operand):
-            return Not(_renamed(operand, names))
-        case And(operands) | Or(operands):
-            return type(rule)(tuple(_renamed(operand, names) for operand in operands))
