@@ -56,3 +56,9 @@ def test_tables_without_an_address_are_simulated_or_asked_for(public_data, tmp_p
     assert dataset.data.lengths == (10,) * 20
     with pytest.raises(lagwire.InputError, match="LAGWIRE_DATA"):
         datasets.load("sos_measured")
+
+
+def test_an_example_gives_each_note_once(public_data, caplog):
+    notes = lagwire.read("example:glabrata").notes
+    assert notes
+    assert tuple(caplog.messages) == notes

@@ -177,3 +177,22 @@ def test_noise_in_a_measured_mutant_gives_no_verdicts(measured_in):
     mutants = {"steady": steady.assign(knockout=data.variables[:10])}
     network = lagwire.infer(data, **{"knockouts": ["2=X1"]} if is_course else mutants)
     assert lagwire.predict(network, knock_out=["X1"])["verdict"].isin(["rises", "falls"]).sum() < 4
+
+
+def test_unrelated_zero_one_data_give_no_verdicts():
+    data = simulation.linear(variables=30, points=20, series=4, regulators=0).data
+    table = lagwire.predict(lagwire.infer(data.replace(values=data.values > 0)), screen=True)
+    assert set(table["verdict"]) == {"held", "unknown"}
+    assert table["baseline"].between(0.3, 0.7).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("variables", "error"), [(5, 0.01), (11, 0.01), (16, 0.05)])
+def test_zero_one_levels_are_the_attractors_weighed_by_their_basins(variables, error, seed):
+    simulated = simulation.and_or(variables=variables, seed=seed)
+    network = lagwire.mibni(simulated.data).with_changes(model=simulated.model)
+    table = lagwire.predict(network, knock_out="G1")
+    for column, held in (("baseline", []), ("predicted", ["G1"])):
+        found = lagwire.attractors(simulated.model, knock_out=held)
+        exact = sum(attractor.basin * attractor.activity for attractor in found)
+        np.testing.assert_allclose(table[column], exact, atol=error)

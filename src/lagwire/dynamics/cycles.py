@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from lagwire.arrays import Flags, Ints
+from lagwire.arrays import Flags, Floats, Ints, Words
 from lagwire.dynamics import kernels
 from lagwire.dynamics.circuit import Circuit
 from lagwire.dynamics.limits import Limits
 from lagwire.numerics.bits import pack
 
 LANES = 1024
+_TRANSIENT = 200
 _GATE_WORDS_AT_ONCE = 2**23
 
 
@@ -47,3 +48,14 @@ def states_from(circuit: Circuit, first: Flags, count: int) -> Flags:
     if count > 1:
         kernels.trace(*circuit, states)
     return states
+
+
+def time_on(circuit: Circuit, starts: Words) -> Floats:
+    """Variables x words: the long-run share of time on, from each word's 64 packed starts."""
+    nodes, counts = (
+        np.zeros((circuit.nodes, starts.shape[1]), np.uint64),
+        np.zeros(starts.shape, np.int64),
+    )
+    nodes[1 : len(starts) + 1] = starts
+    steps = kernels.count_on(*circuit, nodes, _TRANSIENT + len(starts), counts)
+    return counts / (64 * steps)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lagwire.arrays import Flags, Ints, Words
+from lagwire.numerics.bits import popcount
 from lagwire.numerics.jit import kernel
 
 Table = NDArray[np.uint32]
@@ -15,6 +16,8 @@ Table = NDArray[np.uint32]
 # An entry of the table is a successor, SEEN + a successor, or DONE + the number of an attractor.
 SEEN, DONE = 1 << 30, 1 << 31
 
+# Every cycle of up to eight states fits into this many steps a whole number of times.
+WINDOW = 840
 # Row i has bit i of the numbers 0 to 63.
 _COUNTING = np.array(
     [sum(1 << lane for lane in range(64) if lane >> bit & 1) for bit in range(6)], dtype=np.uint64
@@ -166,3 +169,27 @@ def trace(gates: Ints, outputs: Ints, states: Flags) -> None:
         _update(gates, outputs, nodes, following)
         for variable in range(len(outputs)):
             states[step, variable] = following[variable, 0] & np.uint64(1)
+
+
+@kernel
+def count_on(gates: Ints, outputs: Ints, nodes: Words, skipped: int, counts: Ints) -> int:
+    """Count by variable and word the lanes that are on, in the steps after the `skipped` ones.
+
+    Returns the number of steps that were counted: just one if all lanes have come to rest.
+    """
+    variables, words = counts.shape
+    following = np.empty((variables, words), np.uint64)
+    for step in range(-skipped, WINDOW):
+        _update(gates, outputs, nodes, following)
+        moved = np.uint64(0)
+        for variable in range(variables):
+            for word in range(words):
+                moved |= nodes[variable + 1, word] ^ following[variable, word]
+                nodes[variable + 1, word] = following[variable, word]
+        rests = step <= 0 and moved == 0
+        for variable in range(variables if rests or step >= 0 else 0):
+            for word in range(words):
+                counts[variable, word] += popcount(following[variable, word])
+        if rests:
+            return 1
+    return WINDOW

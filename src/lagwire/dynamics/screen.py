@@ -115,7 +115,7 @@ def _effects(
 ) -> Iterator[_Effect]:
     """The effect of each trial, until the time is up."""
     wild = study.search(model)
-    usual = activity(wild)
+    usual = _activity(wild)
     for name, level in trials:
         mutant = study.search(model.fix({name: level == "on"}))
         if not study.limits.seconds_left:
@@ -124,7 +124,7 @@ def _effects(
         column = model.variables.index(name)
         before, after = _basins(wild, column), _basins(mutant, column)
         moved = sum(abs(before.get(key, 0) - after.get(key, 0)) for key in before | after) / 2
-        change = (activity(mutant) - usual).round(9)
+        change = (_activity(mutant) - usual).round(9)
         change[column] = 0
         yield _Effect(
             variable=name,
@@ -151,7 +151,7 @@ def _basins(result: Attractors, ignored: int) -> dict[Hashable, float]:
     return basins
 
 
-def activity(result: Attractors) -> Floats:
+def _activity(result: Attractors) -> Floats:
     """Each variable's long-run share of time on. Without basins, attractors count alike."""
     weights = np.nan_to_num([attractor.basin for attractor in result], nan=1)
     if not weights.any():

@@ -1,61 +1,69 @@
-"""Predictions from 0/1 data, through the attractors of the Boolean models."""
+"""Predictions from 0/1 data, from long runs of the Boolean models."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lagwire.arrays import Floats
+from lagwire.arrays import Floats, Words
 from lagwire.core.model import BooleanModel
 from lagwire.core.network import Network, model_of
-from lagwire.dynamics.screen import activity
-from lagwire.dynamics.study import Study
-from lagwire.errors import InputError
+from lagwire.dynamics.circuit import compiled
+from lagwire.dynamics.cycles import time_on
+from lagwire.dynamics.study import can_draw
 from lagwire.logic.states import States
+from lagwire.numerics.bits import pack
 from lagwire.prediction.long_run import Outcome
 from lagwire.prediction.observed import Holds
 
-_SECONDS = 60
+# Runs start from all states, or from this many at random.
+_STARTS = 2048
+# A smaller change may come from a long cycle, or in so many standard errors from the starts.
+_LEAST_CHANGE, _ERRORS = 0.01, 4
+# Large screens get fewer draws, to keep draws x perturbations x variables under this.
+_WORK, _DRAWS = 10**6, (10, 100)
 
 
 def outcomes(
     network: Network, perturbations: Sequence[Holds], seed: int, notes: list[str]
 ) -> Iterator[Outcome]:
     """Each variable's long-run share of time on, over the drawn models."""
-    names = network.variables
-    study = Study(
-        network,
-        update="synchronous",
-        knock_out=None,
-        overexpress=None,
-        draws=None,
-        max_attractors=10_000,
-        time_limit=_SECONDS,
-        memory_limit=2,
-        seed=seed,
-    )
+    names, models = network.variables, [model_of(network)]
+    if can_draw(network):
+        count = int(np.clip(_WORK // (len(perturbations) * len(names)), *_DRAWS))
+        models = network.derive("models", count=count, seed=seed)
+    notes += ["These rules are a single model, so they give no intervals."] * (len(models) == 1)
+    starts, is_sampled = _starts(len(names), seed), 2 ** len(names) > _STARTS
+    # Equal models are run once.
+    rules = [tuple(model.rules[name] for name in names) for model in models]
+    distinct = {own: number for number, own in enumerate(dict.fromkeys(rules))}
+    drawn = [distinct[own] for own in rules]
+    models = [BooleanModel(dict(zip(names, own, strict=True))) for own in distinct]
 
-    def shares(model: BooleanModel) -> Floats:
-        rows = []
-        for holds in ((), *perturbations):
-            found = study.search(model.fix({names[column]: bool(on) for column, on in holds}))
-            rows.append(activity(found)[np.argsort(network.data.columns(found.variables))])
-        return np.array(rows)
+    def shares(holds: Holds) -> Floats:
+        """Draws x variables x batches of starts."""
+        fixed = {names[column]: bool(on) for column, on in holds}
+        runs = [time_on(compiled(model.fix(fixed), names), starts) for model in models]
+        return np.array(runs)[drawn]
 
-    own = shares(study.model)
-    if not study.limits.seconds_left:
-        raise InputError(f"The attractors took over {_SECONDS} s. Give `screen=` fewer variables.")
-    drawn = list(study.over_draws(shares))
-    notes += [f"There was time for {len(drawn)} drawn models only."] * (len(drawn) < study.draws)
-    notes += ["These rules are a single model, so they give no intervals."] * (not study.draws)
-    usual, *perturbed = np.stack(drawn or [own], axis=1)
+    usual = shares(())
     # Of a variable without a known regulator, the rules know nothing.
     regulated = network.selected.query("source != target")["target"]
     is_blind = ~np.isin(names, [*regulated, *network.data.design.inputs])
-    for holds, samples in zip(perturbations, perturbed, strict=True):
-        changes = samples - usual
+    for holds in perturbations:
+        # Both runs have the same starts, so what the holds do not reach stays exactly as it was.
+        perturbed = shares(holds)
+        samples, changes = perturbed.mean(axis=2), (perturbed - usual).mean(axis=2)
+        error = is_sampled * (perturbed - usual).std(axis=2) / np.sqrt(usual.shape[2])
+        changes *= np.abs(changes) > np.maximum(_LEAST_CHANGE, _ERRORS * error)
         edges = np.where(is_blind & bool(holds), [[0], [1]], np.nan).repeat(len(samples), axis=0)
         padded = np.where(np.isnan(edges), np.tile(samples, (2, 1)), edges)
-        yield Outcome(usual.mean(axis=0), samples.mean(axis=0), padded, changes, 0)
+        yield Outcome(usual.mean(axis=(0, 2)), samples.mean(axis=0), padded, changes, 0)
+
+
+def _starts(variables: int, seed: int) -> Words:
+    if 2**variables > _STARTS:
+        return pack(np.random.default_rng(seed).random((variables, _STARTS)) < 0.5)
+    return pack(np.arange(max(2**variables, 64)) >> np.arange(variables)[:, None] & 1 == 1)
 
 
 def record(network: Network) -> tuple[dict[str, float], str]:

@@ -85,7 +85,7 @@ def predict(
     start = None if course is None else _course(fitted, course)
     points = len(wanted) * (1 if start is None else len(start.levels))
     budget.check(
-        points * len(data.variables) * _SECONDS_PER_ROW,
+        points * len(data.variables) * _SECONDS_PER_ROW * (5 if data.is_binary else 1),
         points * len(shown) * _BYTES_PER_ROW,
         "Give `screen=` fewer variables, or choose `outputs=`",
         force=checked("force", force, bool),

@@ -117,3 +117,11 @@ def test_effects_have_their_size_and_an_interval_that_covers_it():
     assert ((edges["effect_low"] < true) & (true < edges["effect_high"])).sum() >= 8
     assert (edges["effect_high"] - edges["effect_low"]).max() < 0.35
     assert (edges["sign_probability"] > 0.99).all()
+
+
+def test_a_note_says_when_delayed_effects_are_discounted():
+    def is_said(data):
+        return any("may only stand in" in note for note in lagwire.infer(data).notes)
+
+    assert is_said(simulation.cultures(variables=60, series=30, fast=0.6).data)
+    assert not is_said(simulation.linear(variables=10).data)
