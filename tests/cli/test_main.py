@@ -62,3 +62,14 @@ atexit.register(lambda: print(gc.get_threshold() > usual, gc.get_freeze_count() 
 main({arguments})"""
     done = subprocess.run([sys.executable, "-c", code, "--version"], capture_output=True, text=True)
     assert done.stdout.split()[-2:] == [str(is_tuned)] * 2
+
+
+def test_a_short_run_never_stops_to_collect_garbage():
+    code = """import gc; from lagwire.cli import main
+usual, passes = gc.get_threshold(), []
+gc.callbacks.append(lambda *_: passes.append(gc.get_threshold() != usual))
+print(main(), sum(passes))"""
+    line = [sys.executable, "-c", code, "infer", "example:cell_cycle"]
+    subprocess.run(line, capture_output=True)  # Compiling does make garbage.
+    done = subprocess.run(line, capture_output=True, text=True)
+    assert done.stdout.split()[-2:] == ["0", "0"]

@@ -79,7 +79,7 @@ def _collect_rarely() -> None:
 
     Searching them, during the imports and again at exit, would take a third of the run.
     """
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)  # A short run makes under half as many.
     atexit.register(gc.freeze)
 
 
