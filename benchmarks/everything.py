@@ -137,10 +137,7 @@ def readers():
         frame = data.to_frame().droplevel("series")
         in_rows = frame.T.rename(columns="{:g}min".format).rename_axis("gene")
         long = frame.melt(var_name="gene", ignore_index=False)
-        # Labels as plain objects, which is all that older anndata can write.
-        obs, var = (
-            pd.DataFrame(index=pd.Index(map(str, axis), dtype=object)) for axis in frame.axes
-        )
+        obs, var = (pd.DataFrame(index=axis.astype(str)) for axis in frame.axes)
         cells = anndata.AnnData(data.values, obs.assign(pseudotime=data.times), var)
         titles = "\t".join(["!Sample_title", *in_rows]) + "\n"
         names = "\t".join(["!Sample_geo_accession", *(f"GSM{n}" for n in range(100))]) + "\n"

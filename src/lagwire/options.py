@@ -3,11 +3,10 @@
 import math
 import numbers
 import os
-import types
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeAliasType, Union, get_args, get_origin
 
 import numpy as np
 
@@ -28,10 +27,10 @@ class Range:
 
 
 # On the command line: a file with one name a line, or names with commas between them.
-Names: TypeAlias = Annotated[Sequence[str], "names"]
-Count: TypeAlias = Annotated[int, Range(1)]
-Whole: TypeAlias = Annotated[int, Range(0)]
-Share: TypeAlias = Annotated[float, Range(0, 1)]
+type Names = Sequence[str]
+type Count = Annotated[int, Range(1)]
+type Whole = Annotated[int, Range(0)]
+type Share = Annotated[float, Range(0, 1)]
 
 
 def as_path(path: str | os.PathLike[str]) -> Path:
@@ -42,9 +41,12 @@ def as_path(path: str | os.PathLike[str]) -> Path:
 
 
 def alternatives(annotation: Any) -> tuple[Any, ...]:
-    """The members of a union, or the lone type."""
-    is_union = get_origin(annotation) in (Union, types.UnionType)
-    return get_args(annotation) if is_union else (annotation,)
+    """The members of a union, or the lone type. Each alias but `Names` is spelled out."""
+    if isinstance(annotation, TypeAliasType) and annotation is not Names:
+        return alternatives(annotation.__value__)
+    if get_origin(annotation) is Union:
+        return tuple(kind for member in get_args(annotation) for kind in alternatives(member))
+    return (annotation,)
 
 
 def checked(name: str, value: Any, annotation: Any) -> Any:

@@ -88,7 +88,7 @@ def _ranking(network: Network) -> pd.DataFrame:
     return table.sort_values(["expected_targets", "selected_targets"], ascending=False)
 
 
-def _acts(edges: pd.DataFrame) -> "pd.Series[float]":
+def _acts(edges: pd.DataFrame) -> pd.Series[float]:
     """The probability that at least one of a source's edges is real.
 
     Were the edges independent, it would be 1 - prod(1 - p), which any long list drives to 1. But

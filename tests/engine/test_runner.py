@@ -99,7 +99,6 @@ def test_the_memory_limit_of_a_job_or_container_counts(monkeypatch):
 
 @pytest.mark.parametrize(("quota", "threads"), [(None, 8), (0.5, 1), (2.5, 3), (16, 8)])
 def test_the_threads_keep_to_a_container_s_quota(monkeypatch, quota, threads):
-    monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(8), raising=False)
-    monkeypatch.setattr(os, "cpu_count", lambda: 8)
+    monkeypatch.setattr(os, "process_cpu_count", lambda: 8)
     monkeypatch.setattr(proclimits, "get_cpu_limit", lambda: quota)
     assert available_cores() == threads

@@ -3,7 +3,6 @@
 import json
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
 import lagwire
@@ -21,9 +20,7 @@ def test_a_released_result_opens_whole(version, tmp_path):
     assert len(network.derive("models", count=2)) == 2
     if version == FORMAT_VERSION:
         network.save(tmp_path / "again.json")
-        # Before pandas 3, a column of text has the type `object`.
-        text = saved.read_text("utf-8").replace('"str"', f'"{pd.Series(["text"]).dtype}"')
-        assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(text)
+        assert json.loads((tmp_path / "again.json").read_bytes()) == json.loads(saved.read_bytes())
 
 
 def test_packed_columns_of_version_3_open():

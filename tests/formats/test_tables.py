@@ -22,9 +22,7 @@ def test_tsv_keeps_names_and_numbers_exactly(tmp_path, monkeypatch):
     network = network_of(AWKWARD + UNPRINTABLE)
     network.save(tmp_path / "e.tsv")
     options = {"keep_default_na": False, "na_values": [""]}
-    # Before pandas 3.1, the default parser gets the last digit wrong.
-    exact = dict.fromkeys(network.edges.select_dtypes(float), lambda cell: float(cell or "nan"))
-    again = pd.read_csv(tmp_path / "e.tsv", sep="\t", converters=exact, **options)
+    again = pd.read_csv(tmp_path / "e.tsv", sep="\t", **options)
     pd.testing.assert_frame_equal(again, network.edges, check_exact=True)
     assert {row[3] for row in rows_of(tmp_path / "e.tsv", "\t")} == {"selected", "true", "false"}
 

@@ -4,7 +4,7 @@ import logging
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import pandas as pd
 from cyclopts import Parameter
@@ -15,7 +15,7 @@ from lagwire.errors import InputError
 from lagwire.export import output_format, save
 from lagwire.formats.tables import save_table
 
-Outputs: TypeAlias = Annotated[list[Path] | None, Parameter(name=["--output", "-o"])]
+type Outputs = Annotated[list[Path] | None, Parameter(name=["--output", "-o"])]
 
 
 def say(message: str) -> None:

@@ -1,7 +1,5 @@
 """How an experiment was done, as opposed to what it measured."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any

@@ -1,16 +1,13 @@
 """The dynamic model that `posterior` fits to continuous data."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from lagwire.arrays import Floats
 
-Indices: TypeAlias = NDArray[np.int32]
+type Indices = NDArray[np.int32]
 NOBODY = -1
 
 

@@ -1,12 +1,10 @@
 """Boolean rules: a constant, a variable's name, or NOT, AND and OR of other rules."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -26,7 +24,7 @@ class Or:
     operands: tuple[Rule, ...]
 
 
-Rule: TypeAlias = bool | str | Not | And | Or
+type Rule = bool | str | Not | And | Or
 
 
 def literal(name: str, on: bool) -> Rule:

@@ -1,7 +1,5 @@
 """Measurements of named variables over one or more series of time points."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace

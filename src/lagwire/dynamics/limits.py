@@ -1,15 +1,13 @@
 """The bounds of a search."""
 
-from __future__ import annotations
-
 import time
 from dataclasses import dataclass, replace
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 from lagwire.options import Range
 
-Seconds: TypeAlias = Annotated[float, Range(0.01, 1_000_000)]
-GiB: TypeAlias = Annotated[float, Range(0.1, 1_000_000)]
+type Seconds = Annotated[float, Range(0.01, 1_000_000)]
+type GiB = Annotated[float, Range(0.1, 1_000_000)]
 
 # A result lists no more than this: values in all, and states of any one attractor.
 MOST_VALUES = 20_000_000

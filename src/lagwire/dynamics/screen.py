@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import compress
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from lagwire.dynamics.trajectories import Update
 from lagwire.errors import unknown
 from lagwire.options import Count, Names, Whole, checked
 
-Hold: TypeAlias = Literal["off", "on", "both"]
+type Hold = Literal["off", "on", "both"]
 
 # A variable rises or falls if its long-run share of time on moves by this much.
 SMALLEST_CHANGE = 0.1

@@ -1,11 +1,8 @@
 """What `attractors` and `knockout_screen` share: a model, others drawn beside it, and limits."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
-from typing import TypeVar
 
 from lagwire import methods
 from lagwire.core.model import NO_REGULATOR, BooleanModel
@@ -16,8 +13,6 @@ from lagwire.dynamics.trajectories import Update, held_values
 from lagwire.errors import InputError, listing
 from lagwire.memory import free_memory
 from lagwire.options import Count, Names, Whole, checked
-
-T = TypeVar("T")
 
 _DRAWS = 100
 # Among many searches, none may take more than this share of the time limit.
@@ -96,7 +91,7 @@ class Study:
         cut = f"Only {most_states(len(model.variables)):,} states of any one attractor are listed."
         return replace(result, notes=(*result.notes, cut))
 
-    def over_draws(self, analyse: Callable[[BooleanModel], T]) -> Iterator[T]:
+    def over_draws[T](self, analyse: Callable[[BooleanModel], T]) -> Iterator[T]:
         """Analyse the drawn models until the time is up. Equal models are analysed once."""
         if not (isinstance(self.source, Network) and self.draws and self.limits.seconds_left):
             return

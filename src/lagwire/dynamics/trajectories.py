@@ -1,7 +1,7 @@
 """Follow a Boolean model from one state."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from lagwire.engine import budget
 from lagwire.errors import InputError, counted, listing, unknown
 from lagwire.options import Names, Whole, checked
 
-Update: TypeAlias = Literal["synchronous", "asynchronous"]
+type Update = Literal["synchronous", "asynchronous"]
 
 _SECONDS_PER_STEP = 4e-6
 _SECONDS_PER_RULE = 1e-6

@@ -42,7 +42,7 @@ class Checkpoint:
                 "version of lagwire. Choose another folder, or delete that one."
             )
 
-    def next_stage(self) -> "Stage":
+    def next_stage(self) -> Stage:
         """The chunks of the run's next pass over its work."""
         return Stage(self._folder, f"stage{next(self._stages)}")
 

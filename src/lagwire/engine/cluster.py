@@ -20,7 +20,7 @@ _LARGE_BYTES = 100_000
 
 
 @contextmanager
-def connected(scheduler: Any) -> Iterator["Cluster | None"]:
+def connected(scheduler: Any) -> Iterator[Cluster | None]:
     """The cluster at an address or behind a client, for one run. None passes through."""
     with _client(scheduler) if isinstance(scheduler, str) else nullcontext(scheduler) as client:
         try:

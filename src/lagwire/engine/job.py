@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -16,9 +16,6 @@ from lagwire.engine import budget
 from lagwire.engine.links import Links, edge_table
 from lagwire.engine.runner import Runner
 from lagwire.errors import InputError, counted, listing
-
-Shared = TypeVar("Shared")
-Result = TypeVar("Result")
 
 FEWEST_PAIRS = 2
 
@@ -152,7 +149,7 @@ class Job:
         """State the cost before the work. `remedy` is a sentence without its full stop."""
         budget.check(core_seconds / self.runner.workers, memory, remedy, force=self.force)
 
-    def map(
+    def map[Shared, Result](
         self,
         task: Callable[[Shared, Any], Result],
         shared: Shared,
@@ -171,7 +168,7 @@ class Job:
         chunks = [items[start : start + chunk] for start in range(0, len(items), chunk)]
         return self.runner.map(task, shared, chunks, label or self.provenance.method)
 
-    def in_chunks(self, task: Callable[[Ints], Result], count: int) -> list[Result]:
+    def in_chunks[Result](self, task: Callable[[Ints], Result], count: int) -> list[Result]:
         """Run a light task on the places up to `count`, a few at a time, on this computer."""
         chunks = np.array_split(np.arange(count), count // 64 + 1)
         if len(chunks) <= 2:  # Not worth the threads.

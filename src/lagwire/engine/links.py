@@ -1,7 +1,7 @@
 """From a method's rows of scores to the edge table."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from lagwire.arrays import Flags, Floats, Ints
 from lagwire.core.network import EDGE_COLUMNS
 
 # The edge table's columns as flat arrays, with indices for names and lags in steps.
-Links: TypeAlias = dict[str, NDArray[Any]]
+type Links = dict[str, NDArray[Any]]
 
 MOST_VARIABLES_RANKED_IN_FULL = 1000
 CANDIDATES_KEPT = 36
@@ -68,7 +68,7 @@ def edge_table(parts: Iterable[Links], variables: Sequence[str], step: float) ->
     )
     columns |= {"score": score, "selected": selected}
     order = _best_first(score, (~selected * count + columns["source"]) * count + columns["target"])
-    names = pd.Index(list(variables), dtype="str").array
+    names = pd.array(list(variables), dtype="str")
     table = {name: column[order] for name, column in columns.items()}
     return pd.DataFrame(
         {
@@ -87,4 +87,7 @@ def _best_first(score: Floats, tie_breaker: Ints) -> Ints:
     order = np.argsort(-score)
     ranked = score[order]
     rank = np.cumsum(np.append(False, ranked[1:] != ranked[:-1]))[: len(order)]
-    return order[np.argsort(rank * (tie_breaker.max(initial=0) + 1) + tie_breaker[order])]
+    best_first: Ints = order[
+        np.argsort(rank * (tie_breaker.max(initial=0) + 1) + tie_breaker[order])
+    ]
+    return best_first

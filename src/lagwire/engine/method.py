@@ -1,7 +1,5 @@
 """A method is a typed function and a record. This turns the two into what users call."""
 
-from __future__ import annotations
-
 import functools
 import hashlib
 import inspect
@@ -11,7 +9,7 @@ import pickle
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, cast
 
 import pandas as pd
 
@@ -26,9 +24,6 @@ from lagwire.normalisation import normalised
 from lagwire.options import Count, Names, Whole, as_path, checked
 from lagwire.reading import read
 from lagwire.version import VERSION
-
-P = ParamSpec("P")
-F = TypeVar("F", bound=Callable[..., Network])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +52,7 @@ class Record:
     derived: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
 
 
-def _options_by_name(call: F) -> F:
+def _options_by_name[F: Callable[..., Network]](call: F) -> F:
     """Refuse options by position. A signature with a ParamSpec cannot have keyword-only ones."""
 
     @functools.wraps(call)
@@ -72,7 +67,7 @@ def _options_by_name(call: F) -> F:
     return cast("F", checked_call)
 
 
-class Method(Generic[P]):
+class Method[**P]:
     """A method's function, with the options that all methods share added to its own."""
 
     def __init__(self, function: Callable[Concatenate[Job, P], Network], record: Record) -> None:
@@ -202,7 +197,7 @@ class Method(Generic[P]):
         return f"<lagwire.{self.name}{self.__signature__}>"
 
 
-def method(record: Record) -> Callable[[Callable[Concatenate[Job, P], Network]], Method[P]]:
+def method[**P](record: Record) -> Callable[[Callable[Concatenate[Job, P], Network]], Method[P]]:
     """Make a method of a function that takes a `Job` and keyword-only options."""
     return lambda function: Method(function, record)
 

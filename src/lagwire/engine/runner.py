@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
 
 import proclimits
 
@@ -15,14 +14,10 @@ from lagwire.engine.blas import one_blas_thread
 from lagwire.engine.checkpoint import Checkpoint
 from lagwire.engine.cluster import Cluster
 
-Shared = TypeVar("Shared")
-Chunk = TypeVar("Chunk")
-Result = TypeVar("Result")
-
 
 def available_cores() -> int:
     """The cores that this process may use, which a batch system or a container may have limited."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    cores = os.process_cpu_count() or 1
     return min(cores, math.ceil(proclimits.get_cpu_limit() or cores))
 
 
@@ -39,7 +34,7 @@ class Runner:
         """How many chunks run at once."""
         return self.cluster.threads if self.cluster else self.threads
 
-    def map(
+    def map[Shared, Chunk, Result](
         self,
         task: Callable[[Shared, Chunk], Result],
         shared: Shared,
@@ -61,7 +56,7 @@ class Runner:
                 advance()
         return [results[number] for number in range(len(chunks))]
 
-    def _completed(
+    def _completed[Shared, Chunk, Result](
         self, task: Callable[[Shared, Chunk], Result], shared: Shared, chunks: Mapping[int, Chunk]
     ) -> Iterator[tuple[int, Result]]:
         if self.cluster:

@@ -89,4 +89,7 @@ def _agreement(predicted: Floats, unchanged: Floats, seen: Floats) -> tuple[list
     scored = ~np.isnan(predicted + seen)
     guesses: list[Floats | int] = [predicted, unchanged, 0, 1]
     right, *guessed = [((seen == guess) & scored).sum(axis=0) for guess in guesses]
-    return tuple(list(map(ratio, hits, scored.sum(axis=0))) for hits in (right, np.max(guessed, 0)))
+    return tuple(
+        list(map(ratio, hits, scored.sum(axis=0), strict=True))
+        for hits in (right, np.max(guessed, 0))
+    )

@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import pandas as pd
 
@@ -14,7 +14,7 @@ from lagwire.engine.quiet import quiet_notes
 from lagwire.errors import InputError
 from lagwire.methods import infer
 
-Size: TypeAlias = Literal["tiny", "small", "full"]
+type Size = Literal["tiny", "small", "full"]
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,5 @@ def announce(step: str) -> None:
 
 def means(runs: pd.DataFrame, measure: str, by: str) -> pd.DataFrame:
     """A row per method and a column per group, in the order run. A refusal leaves its mean out."""
-    groups = runs.groupby(["method", by], sort=False)[measure]
-    table = groups.agg(lambda values: values.mean(skipna=False)).unstack()
+    table = runs.groupby(["method", by], sort=False)[measure].mean(skipna=False).unstack()
     return table.reindex(index=runs["method"].unique(), columns=runs[by].unique())

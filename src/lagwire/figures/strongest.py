@@ -1,7 +1,7 @@
 """Which part of a network to draw, and how boldly."""
 
 from collections.abc import Sequence
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from lagwire.figures.marks import box_marks, findings
 from lagwire.options import Names, Range, checked
 
 # How many variables a drawing may hold.
-Size: TypeAlias = Annotated[int, Range(2, 500)]
+type Size = Annotated[int, Range(2, 500)]
 EDGES_PER_VARIABLE = 3
 MOST_NAMED = 60
 

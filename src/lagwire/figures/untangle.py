@@ -1,6 +1,6 @@
 """Polish a layout: move one box at a time to where fewer edges cross or graze other boxes."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from lagwire.arrays import Flags, Floats, Ints
 
 # Points of the plane as complex numbers.
-Points: TypeAlias = NDArray[Any]
+type Points = NDArray[Any]
 
 MOVES = 600
 TRIES = 32

@@ -4,7 +4,6 @@ import os
 import pkgutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 
 from lagwire.atomic import whole_file
 from lagwire.core.model import BooleanModel
@@ -12,9 +11,6 @@ from lagwire.core.network import Network, model_of
 from lagwire.errors import InputError
 from lagwire.options import as_path
 from lagwire.reading.tables.files import refuse_foreign
-
-T = TypeVar("T")
-
 
 # By the end of the file's name. Each function is imported only when it is needed.
 MODEL_WRITERS = {
@@ -32,7 +28,7 @@ MODEL_READERS = {
 }
 
 
-def by_ending(path: Path, choices: Mapping[str, T], kind: str) -> T:
+def by_ending[T](path: Path, choices: Mapping[str, T], kind: str) -> T:
     """The choice that the end of a file's name stands for."""
     for ending, found in choices.items():
         if path.name.lower().endswith(ending.lower()):

@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ class Graph(Protocol):
     def is_directed(self) -> bool: ...
 
 
-Edges: TypeAlias = Network | BooleanModel | pd.DataFrame | Graph | str | os.PathLike[str]
+type Edges = Network | BooleanModel | pd.DataFrame | Graph | str | os.PathLike[str]
 
 EXAMPLE = "example:"
 MODEL_ENDINGS = (".bnet", ".sbml", ".xml")
@@ -324,7 +324,7 @@ def _columns(table: pd.DataFrame, origin: str, notes: list[str]) -> dict[str, An
         columns["sign" if is_worded or _numbers(third).isna().all() else "score"] = third
     for end in ("source", "target"):
         names = columns[end].astype(str).str.strip()
-        for row in np.flatnonzero(columns[end].isna() | (names == ""))[:1]:
+        for row in np.flatnonzero(names.isna() | (names == ""))[:1]:
             raise InputError(f"{origin}: edge {row + 1} lacks a source or a target. Give both.")
         columns[end] = names
     return columns

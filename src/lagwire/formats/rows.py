@@ -19,7 +19,7 @@ def spelled_rows(
         yield list(map(separator.join, zip(*columns, strict=True)))
 
 
-def _cells(column: "pd.Series[Any]", spell: Callable[[Any], str], gap: str) -> list[str]:
+def _cells(column: pd.Series[Any], spell: Callable[[Any], str], gap: str) -> list[str]:
     """Most columns repeat a few values, so each value is spelled once."""
     if column.dtype == object and pd.api.types.infer_dtype(column) != "string":
         # Among mixed values, True would count as a repeat of 1.

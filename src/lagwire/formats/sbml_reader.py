@@ -96,7 +96,7 @@ def _names(species: list[Element]) -> dict[str, str]:
 def _original_name(species: Element) -> str:
     try:
         return str(json.loads(species.findtext(f"{{*}}annotation/{{{LAGWIRE}}}name") or '""'))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise RuleError(f"the annotation of {_get(species, 'id')} is damaged. Delete it") from None
 
 

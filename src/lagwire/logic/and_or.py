@@ -28,5 +28,5 @@ def and_or_rule(transitions: Transitions, target: int, regulators: Ints) -> Rule
         return and_or_rule(transitions, target, np.delete(regulators, np.argmax(gain_without)))
 
     names = [transitions.names[regulator] for regulator in regulators]
-    literals = map(literal, names, (pattern == is_and).tolist())
+    literals = map(literal, names, (pattern == is_and).tolist(), strict=True)
     return all_of(literals) if is_and else any_of(literals)

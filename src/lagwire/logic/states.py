@@ -1,7 +1,5 @@
 """The data as off and on, and the one measure of how well a rule predicts them."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """The data as the Boolean methods see them: off or on now, and off or on one step later."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

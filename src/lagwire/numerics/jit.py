@@ -10,30 +10,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import platformdirs
 from numba.core import caching, event
 from numba.core.runtime import rtsys
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 # Enough freedom for sums to vectorise. NaN and infinity keep their meaning.
 _REORDER = {"reassoc", "contract", "nsz", "arcp"}
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first use, release the GIL, and keep the machine code for later runs."""
     return _compile(function, fastmath=False)
 
 
-def vector_kernel(function: F) -> F:
+def vector_kernel[F: Callable[..., Any]](function: F) -> F:
     """A `kernel` whose floating-point sums may be reordered, so that they vectorise."""
     return _compile(function, fastmath=_REORDER)
 
 
-def lean_kernel(function: F) -> F:
+def lean_kernel[F: Callable[..., Any]](function: F) -> F:
     """A `kernel` that neither makes nor returns arrays, and so counts no references.
 
     Counting is atomic, and costs a small kernel that is given many arrays as much as its work.
@@ -41,17 +39,17 @@ def lean_kernel(function: F) -> F:
     return _compile(function, _nrt=False)
 
 
-def lean_vector_kernel(function: F) -> F:
+def lean_vector_kernel[F: Callable[..., Any]](function: F) -> F:
     """Both a `lean_kernel` and a `vector_kernel`."""
     return _compile(function, fastmath=_REORDER, _nrt=False)
 
 
-def inlined(function: F) -> F:
+def inlined[F: Callable[..., Any]](function: F) -> F:
     """A piece of other kernels. It may take a kernel as an argument, and they still cache."""
     return cast(F, numba.njit(inline="always", error_model="numpy")(function))
 
 
-def _compile(function: F, **options: Any) -> F:
+def _compile[F: Callable[..., Any]](function: F, **options: Any) -> F:
     compiled = numba.njit(nogil=True, error_model="numpy", **options)(function)
     if numba.config.DISABLE_JIT:
         return function

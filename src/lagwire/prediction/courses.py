@@ -31,13 +31,13 @@ class Course:
     own: Flags
 
     @classmethod
-    def fitted(cls, fitted: Fitted, rows: Flags) -> "Course":
+    def fitted(cls, fitted: Fitted, rows: Flags) -> Course:
         observed = fitted.observed
         timeline = observed.data.timeline().subset(rows)
         return cls(timeline, observed.levels[rows], observed.given[rows], rows)
 
     @classmethod
-    def new(cls, fitted: Fitted, data: TimeSeries) -> "Course":
+    def new(cls, fitted: Fitted, data: TimeSeries) -> Course:
         """Of a new series, only what is known beforehand is read."""
         observed, given = fitted.observed, known_beforehand(data) | fitted.observed.data.is_input
         levels = filled(

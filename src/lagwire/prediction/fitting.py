@@ -1,7 +1,5 @@
 """From the edge table to draws of the equations."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -91,9 +89,7 @@ class Fitted:
     @cached_property
     def reach(self) -> Floats:
         """For each source, the mean chance of its edges."""
-        chances = pd.Series(edge_chances(self.network)).groupby(
-            self.network.edges["source"].to_numpy()
-        )
+        chances = pd.Series(edge_chances(self.network)).groupby(self.network.edges["source"].array)
         variables = list(self.network.variables)
         return chances.sum().reindex(variables, fill_value=0).to_numpy() / len(variables)
 

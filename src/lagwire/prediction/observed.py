@@ -1,11 +1,8 @@
 """The data as the equations see them."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 
@@ -17,7 +14,7 @@ from lagwire.methods.posterior.continuous.prepared import courses, fill_gaps, pr
 from lagwire.methods.posterior.settings import Settings
 
 # A perturbation: each held variable's column and level, in the order of the columns.
-Holds: TypeAlias = tuple[tuple[int, float], ...]
+type Holds = tuple[tuple[int, float], ...]
 
 # Levels are amounts, with a true zero, if the lowest hundredth lies under this share of the median.
 _NEAR_ZERO = 0.35

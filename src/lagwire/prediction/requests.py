@@ -59,7 +59,7 @@ def _values(
         )
     try:
         values = {str(name).strip(): float(value) for name, value in given.items()}
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         values = {"": np.nan}
     if "" in values or not np.isfinite(list(values.values())).all():
         raise InputError(f"Give `set=` a variable and a number, such as {data.variables[0]}=1.")

@@ -5,14 +5,11 @@ import inspect
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, Concatenate, Literal, ParamSpec, TypeVar, cast
+from typing import Annotated, Any, Concatenate, Literal, cast
 
 import numpy as np
 
 from lagwire.options import Names, Range, checked
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,7 +95,7 @@ class Options:
             vars(self)[own.name] = checked(own.name, getattr(self, own.name), own.type)
 
 
-def with_keywords(
+def with_keywords[**P, T](
     record: Callable[P, Options],
 ) -> Callable[[Callable[[Any, Options], T]], Callable[Concatenate[Any, P], T]]:
     """Let callers give the record's fields as keywords, with their types and their help."""

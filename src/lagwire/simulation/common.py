@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ParamSpec, TypeAlias
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,8 @@ from lagwire.errors import InputError
 from lagwire.memory import free_memory
 from lagwire.options import Range, checked
 
-P = ParamSpec("P")
-
-Points: TypeAlias = Annotated[int, Range(2)]
-Size: TypeAlias = Annotated[float, Range(0, 100)]
+type Points = Annotated[int, Range(2)]
+type Size = Annotated[float, Range(0, 100)]
 
 # The values, their noise and the finished table are in memory at once.
 _BYTES_PER_VALUE = 32
@@ -51,7 +49,7 @@ class Simulation:
         return iter((self.data, self.truth))
 
 
-def simulator(function: Callable[P, Simulation]) -> Callable[P, Simulation]:
+def simulator[**P](function: Callable[P, Simulation]) -> Callable[P, Simulation]:
     """Check a simulator's options against their annotations before it runs."""
     parameters = inspect.signature(function, eval_str=True).parameters
 

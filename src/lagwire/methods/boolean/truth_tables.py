@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -20,11 +20,11 @@ from lagwire.methods.boolean.exhaustive import BATCH, TOLERANCE, best_sets
 from lagwire.methods.boolean.ranking import rule_network
 from lagwire.options import Count, Range, Whole, checked
 
-Inputs: TypeAlias = Annotated[int, Range(1, 16)]
+type Inputs = Annotated[int, Range(1, 16)]
 # Of a target's errors with the best set of a size, its pairs, that size, and the candidates.
-Merit: TypeAlias = Callable[[int, int, int, int], float]
+type Merit = Callable[[int, int, int, int], float]
 # Per target: its number, how many rules tie, and a row of regulators per chosen or drawn rule.
-Found: TypeAlias = list[tuple[int, float, Ints]]
+type Found = list[tuple[int, float, Ints]]
 
 _CHUNK_WORDS = 1e9
 

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -24,8 +24,6 @@ from lagwire.methods.information.pair_estimators import (
 from lagwire.methods.information.partition import Levels, levels_of
 from lagwire.numerics.correlation import correlations, standardise
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 ROWS_PER_CHUNK = 64
 NOT_BEYOND_CHANCE = "no pair shares more information than chance allows; `alpha=1` skips that test"
 _TILE = 256
@@ -45,7 +43,7 @@ _SHARED_HELP = {
 }
 
 
-def with_shared_help(function: F) -> F:
+def with_shared_help[F: Callable[..., Any]](function: F) -> F:
     """Describe the options that the pairwise methods have in common, at the docstring's end."""
     own, heading = inspect.getdoc(function) or "", "\n\nParameters\n----------"
     names = [name for name in inspect.signature(function).parameters if name in _SHARED_HELP]
@@ -92,7 +90,7 @@ class Dependence(NamedTuple):
             **own,
         )
 
-    def undirected(self) -> "Dependence":
+    def undirected(self) -> Dependence:
         """Give both orders of a pair the more informative one's sign, significance and lag."""
         ahead = self.forward > self.forward.T
         ahead |= np.triu(self.forward == self.forward.T)

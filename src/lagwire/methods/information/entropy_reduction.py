@@ -1,6 +1,6 @@
 """MIDER's steps after the map: which partners lower a variable's entropy, and who drives whom."""
 
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from lagwire.methods.information.lagged import Lagged, tiles
 from lagwire.methods.information.significance import p_value
 
 # A table as plain arrays, since pandas would take a third of a small run.
-Columns: TypeAlias = dict[str, NDArray[Any]]
+type Columns = dict[str, NDArray[Any]]
 
 # Entropies that differ by less are equal but for rounding.
 ROUNDING = 1e-12

@@ -1,7 +1,7 @@
 """MIDER's information against lag, and the distances that follow from it."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from lagwire.numerics.correlation import gaussian_correlation
 from lagwire.numerics.jit import kernel
 from lagwire.numerics.scratch import Scratch
 
-Normalisation: TypeAlias = Literal["none", "linfoot", "michaels", "studholme"]
+type Normalisation = Literal["none", "linfoot", "michaels", "studholme"]
 
 # Fewer samples can hardly pass a test of independence.
 FEWEST_SAMPLES = 8
@@ -49,7 +49,7 @@ class Lagged(NamedTuple):
     @classmethod
     def of(
         cls, job: Job, max_lag: int, normalisation: Normalisation = "none", q: float = 1.0
-    ) -> "Lagged":
+    ) -> Lagged:
         data = job.data
         longest = job.usable_lag(max_lag, FEWEST_SAMPLES)
         levels = levels_of(data.values)

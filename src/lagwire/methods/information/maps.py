@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from lagwire.methods.information.lagged import Lagged
 from lagwire.numerics.scaling import classical_scaling, majorised
 
 # The distance from each to each of some variables, given as indices into the job's data.
-Distances: TypeAlias = Callable[[Job, Network, Ints], Floats]
+type Distances = Callable[[Job, Network, Ints], Floats]
 
 MOST_VARIABLES_MAPPED = 200
 

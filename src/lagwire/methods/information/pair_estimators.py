@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import chdtri, gammainccinv
@@ -18,7 +18,7 @@ from lagwire.methods.information.pair_tables import critical_values, pair_measur
 from lagwire.methods.information.partition import Levels
 from lagwire.numerics.correlation import gaussian_information
 
-EstimatorName: TypeAlias = Literal["auto", "gaussian", "bins", "neighbours"]
+type EstimatorName = Literal["auto", "gaussian", "bins", "neighbours"]
 
 # Bits times samples, in units of the chi-square distribution.
 _TO_CHI_SQUARE = 2 * math.log(2)

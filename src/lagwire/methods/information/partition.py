@@ -5,7 +5,7 @@ leaves, is then binned by counting, in linear time.
 """
 
 import math
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from lagwire.arrays import Floats
 from lagwire.numerics.jit import inlined, lean_kernel
 
 # A row per variable. Unsigned, so that the kernels index with them unchecked.
-Levels: TypeAlias = NDArray[np.uint32]
+type Levels = NDArray[np.uint32]
 
 MISSING = np.iinfo(np.uint32).max
 PER_CELL = 5

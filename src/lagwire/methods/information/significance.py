@@ -44,7 +44,7 @@ def p_value(conditioner: Conditioner, variables: Levels, series: Ints) -> float:
     widest = max(factors)
     # A shifted gamma with that mean and variance, whose tail falls like the widest component's.
     scale = widest * variance / mean
-    shape = variance * sum(map(operator.mul, weighted, factors)) / scale**2
+    shape = variance * sum(map(operator.mul, weighted, factors, strict=True)) / scale**2
     excess = statistic - mean * sum(weighted)
     tail = gammaincc(shape, max(0.0, shape + excess / scale))
     # No outcome is rarer than the observed table itself, which decides for mostly equal values.

@@ -37,7 +37,7 @@ RECORD = Record(
 )
 
 
-def variant(hyper: Hyperparameters = _USUAL.hyper, budget: Budget = _USUAL.budget) -> "Method[...]":
+def variant(hyper: Hyperparameters = _USUAL.hyper, budget: Budget = _USUAL.budget) -> Method[...]:
     """`posterior` with other hyperparameters or another budget, as for an ablation."""
 
     @method(RECORD)

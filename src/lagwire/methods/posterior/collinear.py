@@ -1,7 +1,5 @@
 """Variables that the data cannot tell apart."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, replace
 

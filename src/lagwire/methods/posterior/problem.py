@@ -1,7 +1,5 @@
 """All that a run of `posterior` starts from, and what its estimators return."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any

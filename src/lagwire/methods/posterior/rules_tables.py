@@ -1,7 +1,5 @@
 """Truth tables on given regulators: what the data show of them, and how to write them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -63,7 +61,7 @@ def pattern_counts(states: States, regulators: Regulators) -> Iterator[tuple[Int
                 usable &= states.seen[source] & (states.data.position_of_row[later] >= lags)
                 codes = 2 * codes + states.on[source]
             codes = 4 * codes + 2 * on[:, earlier] + on[:, later]
-            shape = folds.max() + 1, len(targets), 2**inputs, 2, 2
+            shape = int(folds.max()) + 1, len(targets), 2**inputs, 2, 2
             counts = np.bincount(codes[usable], minlength=int(np.prod(shape)))
             yield targets, inputs, counts.reshape(shape)
 

@@ -1,7 +1,5 @@
 """Every number that shapes `posterior`. docs/posterior.md says why each has its value."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """How far the data bear out the known edges, and so how far to trust them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

@@ -84,7 +84,7 @@ def _left_out(side: Side, labels: Labels) -> Flags:
         else:  # A slip of the hand does not repeat itself.
             repeats = uses[words.codes[row]] > 1 or entries.count(word) > 1
             is_label = repeats and word[0].isalpha() and untimed.mean() < 0.5
-            is_meant = is_label or any(map(_BLANK.fullmatch, entries))
+            is_meant = bool(is_label) or any(map(_BLANK.fullmatch, entries))
         if not is_meant:
             problem = f"{word[:60]!r} is not a time" if word else "the time is missing"
             raise InputError(

@@ -1,7 +1,5 @@
 """What the steps of this stage hand to one another."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 

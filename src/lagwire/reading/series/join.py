@@ -64,7 +64,7 @@ def join(parts: Sequence[TimeSeries], names: Sequence[str]) -> TimeSeries:
 
 
 def _stacked(
-    parts: Sequence[TimeSeries], variables: "pd.Index[str]", cells: list[Any], absent: float
+    parts: Sequence[TimeSeries], variables: pd.Index[str], cells: list[Any], absent: float
 ) -> Any:
     """Each part's cells, one below the other, in the columns of `variables`."""
     lengths = [len(part.values) for part in parts]
@@ -77,7 +77,7 @@ def _stacked(
 
 
 def _joined_design(
-    parts: Sequence[TimeSeries], names: Sequence[str], series: list[str], variables: "pd.Index[str]"
+    parts: Sequence[TimeSeries], names: Sequence[str], series: list[str], variables: pd.Index[str]
 ) -> Design:
     conditions: dict[str, str] = {}
     perturbations, new_names = [], iter(series)

@@ -25,8 +25,6 @@ _WIDE = 1000
 _SAMPLE_LINES, _SAMPLE_WIDTH = 12, 1000
 # Up to this many rows, a first column of numbers may be names such as 007, and is kept as text.
 _MOST_NAMES = 200_000
-# From 3.1 on, pandas reads every digit of a number without being asked.
-_EXACT: Any = {"float_precision": "round_trip"} if pd.__version__.startswith(("2.", "3.0.")) else {}
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
@@ -157,12 +155,11 @@ def _columns(
             skipinitialspace=True,
             keep_default_na=False,
             **as_text,
-            **_EXACT,
         )
     return [_compact(own) if is_tall else own.to_numpy() for _, own in frame.items()]
 
 
-def _compact(column: "pd.Series[Any]") -> Any:
+def _compact(column: pd.Series[Any]) -> Any:
     """The labels of a long table repeat, and take a byte or two each where they can."""
     if column.dtype.kind == "i":
         return column.to_numpy(np.result_type(*map(np.min_scalar_type, column.agg(["min", "max"]))))

@@ -1,7 +1,5 @@
 """A grid of cells under a header: what every kind of file becomes before it is understood."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any

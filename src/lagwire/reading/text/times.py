@@ -230,7 +230,7 @@ def _date_seconds(words: Sequence[str], name: str, order: str | None) -> Floats:
     return np.asarray(seconds[0], dtype=np.float64)
 
 
-def _dates(dates: "pd.Series[str]", *, day_first: bool) -> "pd.Series[pd.Timestamp]":
+def _dates(dates: pd.Series[str], *, day_first: bool) -> pd.Series[pd.Timestamp]:
     """The dates read strictly in one order. Spreadsheets leave out a time of midnight."""
     longest = max(dates.dropna(), key=len)
     with warnings.catch_warnings(action="ignore"):

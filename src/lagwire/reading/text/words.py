@@ -1,7 +1,5 @@
 """A column of labels, held as a number per row and the distinct words."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -50,7 +50,7 @@ def test_whitening_gives_the_gaussian_likelihood(seed, rows, model):
 def test_nothing_carries_over_into_the_next_series():
     rng = np.random.default_rng(0)
     first, second = random_readings(rng, 9), random_readings(rng, 12)
-    both = kalman.Readings(*map(np.append, first, second))
+    both = kalman.Readings(*map(np.append, first, second, strict=True))
     drives, model = rng.normal(size=(21, 2)).astype(np.float32), np.array([0.8, 0.6, 1])
     alone = whitened(second, model, drives[9:])
     np.testing.assert_array_equal(whitened(both, model, drives)[9:], alone)

@@ -1,10 +1,8 @@
 """Sample the regulators, rules, true states and noise of all 0/1 variables together."""
 
-from __future__ import annotations
-
 import copy
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,7 +28,7 @@ _FIRST_ROWS = 300
 _SECONDS_PER_STAGE = 1.0
 
 # Arrays and numbers by name, as a checkpoint can hold them.
-_Plain: TypeAlias = dict[str, Any]
+type _Plain = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -166,6 +164,6 @@ def _unruled(readings: Readings, slots: Ints) -> Floats:
     ruled = readings.ruled.any(axis=1)
     without = ruled & (slots[:, 0] == EMPTY)
     # A few variables teach little, so among them the chance stays nearer to a half.
-    assumed = min(1.0, 5 / max(ruled.sum(), 1))
+    assumed = min(1.0, 5 / max(int(ruled.sum()), 1))
     chances: Floats = (without.sum() - without + assumed) / (ruled.sum() - ruled + 1.5)
     return chances

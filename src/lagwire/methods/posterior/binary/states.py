@@ -5,8 +5,6 @@ as in asynchronous runs. Otherwise it follows its rule, but for *slips*. Each va
 rates of those two.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 

@@ -1,7 +1,5 @@
 """What may regulate each 0/1 variable, and how likely each set of regulators is beforehand."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from typing import Any, NamedTuple

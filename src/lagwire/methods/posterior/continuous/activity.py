@@ -4,8 +4,6 @@ A regulator's own level says little of its activity, and it need not be measured
 targets vote for each variable that they go with. No variable votes for itself.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

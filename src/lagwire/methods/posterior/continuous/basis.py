@@ -1,7 +1,7 @@
 """The basis functions through which a continuous regulator may act."""
 
 from collections.abc import Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,8 +12,6 @@ from lagwire.methods.posterior.settings import Hyperparameters
 from lagwire.numerics.interpolation import between_rows
 from lagwire.numerics.jit import kernel
 from lagwire.numerics.power import whole_power
-
-Level = TypeVar("Level", Floats, Singles)
 
 # The sources are expanded a block at a time.
 _CACHED_CELLS, _FEWEST_COLUMNS = 30_000, 16
@@ -91,7 +89,7 @@ class Expansion:
             scaling.centre[block, number], scaling.spread[block, number] = centre, spread
 
 
-def hill(level: Level, basis: Basis) -> Level:
+def hill[Level: (Floats, Singles)](level: Level, basis: Basis) -> Level:
     """The basis function's response to a level from 0 to 1, as a new array."""
     return (
         level.copy()

@@ -1,7 +1,5 @@
 """A chunk of targets, as the families of terms see it. The first axis runs over the targets."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -47,7 +47,7 @@ class Stabilised(NamedTuple):
     noise: Floats
 
     @classmethod
-    def of(cls, data: TimeSeries, offset: float | None) -> "Stabilised":
+    def of(cls, data: TimeSeries, offset: float | None) -> Stabilised:
         """With an `offset`, the variance of the noise grows as the level plus so many means."""
         values, size = imposed(data)
         slope = 1 / size

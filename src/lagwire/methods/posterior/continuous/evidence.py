@@ -1,10 +1,7 @@
 """What one kind of evidence says about some targets."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -47,4 +44,4 @@ class Evidence:
 
 
 # Gives the evidence on all the knowledge's sources, for some places among the targets.
-Source: TypeAlias = Callable[[Ints], Evidence]
+type Source = Callable[[Ints], Evidence]

@@ -1,7 +1,5 @@
 """Effects faster than the sampling, which show as correlation at the same time point."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,7 +1,5 @@
 """What a round of search finds."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields
 from typing import Any, Self
 

@@ -4,8 +4,6 @@ Each regulator has its own rate of regulating. The rates are log-normal, with a 
 spread that are learnt too: that finds hubs, an even network, or that there is no network.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np
@@ -56,10 +54,10 @@ class Hubs:
         return rate / (1 - rate)
 
 
-def _evidence(rate: Floats, factor: Floats, hyper: Hyperparameters) -> Floats:
+def _evidence(rate: Floats | float, factor: Floats, hyper: Hyperparameters) -> Floats:
     return hyper.hub_evidence_weight * np.log1p(rate * (hyper.hub_discount * factor - 1))
 
 
 def _softmax(logs: Floats) -> Floats:
     weights = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    return weights / weights.sum(axis=-1, keepdims=True)  # type: ignore[no-any-return]
+    return weights / weights.sum(axis=-1, keepdims=True)

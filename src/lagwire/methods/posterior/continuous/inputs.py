@@ -42,5 +42,5 @@ class Batch:
     def __len__(self) -> int:
         return len(self.targets)
 
-    def __getitem__(self, part: slice) -> "Batch":
+    def __getitem__(self, part: slice) -> Batch:
         return Batch(self.targets[part], self.earlier and self.earlier.of(part))

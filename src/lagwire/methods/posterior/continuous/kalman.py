@@ -38,7 +38,7 @@ class Readings(NamedTuple):
     sampling: Floats  # a factor on the variance of the reading alone, from its replicates
     inflation: Floats  # a further factor on the variance: over 1 for outliers
 
-    def of(self, variable: int) -> "Readings":
+    def of(self, variable: int) -> Readings:
         return Readings(*(part[variable] for part in self))
 
 

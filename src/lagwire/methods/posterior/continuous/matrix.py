@@ -1,8 +1,7 @@
 """The design matrix of a chunk of targets, and sums of its terms by source."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -31,7 +30,7 @@ class DesignMatrix:
         self.chunk = chunk
         self.offers = [family.offer(chunk) for family in families]
         stops = np.cumsum([1, *(offer.terms for offer in self.offers)])
-        self.blocks = list(map(slice, stops, stops[1:]))
+        self.blocks = [slice(*ends) for ends in pairwise(stops)]
         targets, rows = chunk.filters.fixed.shape[:2]
         # Spare columns fill an odd number of cache lines, so that rows do not evict one another.
         self.width = _LINE * (-(-int(stops[-1]) // _LINE) | 1)

@@ -1,7 +1,5 @@
 """Perturbations as evidence: what moves without a variable lies downstream of it."""
 
-from __future__ import annotations
-
 from math import lgamma
 from typing import Any
 

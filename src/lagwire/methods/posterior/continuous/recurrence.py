@@ -70,4 +70,4 @@ def compare_halves(
     selected = np.array(found) > 0.5
     supported = np.array(found[::-1]) > _SUPPORT * odds / (1 + _SUPPORT * odds)
     by_chance = selected.sum(axis=1) @ supported.sum(axis=1) / max(sources - 1, 1)
-    return Recurrence(selected.sum(), (selected & supported).sum(), by_chance)
+    return Recurrence(int(selected.sum()), int((selected & supported).sum()), float(by_chance))

@@ -1,7 +1,5 @@
 """What kind of evidence these data can give, learnt from how well each holds in unseen rows."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

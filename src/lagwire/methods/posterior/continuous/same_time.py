@@ -1,7 +1,5 @@
 """Correlation at the same time point, without the programmes that move everything."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

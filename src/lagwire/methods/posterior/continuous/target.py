@@ -1,6 +1,6 @@
 """One round of search for a chunk of continuous targets."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -22,7 +22,7 @@ _WORTH_KEEPING = 0.05
 
 # As a checkpoint can hold them: the `TargetFits` and each family's usage, and from the last round
 # the `Summaries` and each family's drawn terms.
-Found: TypeAlias = tuple[dict[str, Any], list[Floats], dict[str, Any], list[Any]]
+type Found = tuple[dict[str, Any], list[Floats], dict[str, Any], list[Any]]
 
 
 def search_targets(this: Round, batch: Batch) -> Found:
