@@ -4,6 +4,7 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -58,6 +59,27 @@ def test_the_data_arrive_once_on_each_worker(client):
 
     copies = set(Runner(1, Cluster(client)).map(whose_copy, [1, 2], range(40), ""))
     assert len(copies) == len(dict(copies))
+
+
+def test_idle_workers_keep_their_copies_until_the_run_ends(client):
+    def keys():
+        return client.run_on_scheduler(lambda dask_scheduler: set(dask_scheduler.tasks))
+
+    def holders(kind):
+        client.amm.run_once()  # Dask's hunt for spare copies, which runs every two seconds.
+        own = client.who_has().items()
+        return [len(workers) for key, workers in own if key.startswith(kind) and key not in earlier]
+
+    client.wait_for_workers(2)
+    earlier = keys()
+    with connected(client) as cluster:
+        for _ in cluster.completed(lambda *_: None, np.arange(50_000), {0: None}):
+            assert holders("_Parcel") == [2]
+        assert holders("ndarray") == [2]
+    deadline = time.monotonic() + 30
+    while keys() - earlier and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert not keys() - earlier
 
 
 def test_posterior_sends_its_data_once_and_no_terms(client, monkeypatch):

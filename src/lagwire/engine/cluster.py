@@ -23,8 +23,9 @@ _LARGE_BYTES = 100_000
 def connected(scheduler: Any) -> Iterator[Cluster | None]:
     """The cluster at an address or behind a client, for one run. None passes through."""
     with _client(scheduler) if isinstance(scheduler, str) else nullcontext(scheduler) as client:
+        cluster = None if client is None else Cluster(client)
         try:
-            yield None if client is None else Cluster(client)
+            yield cluster
         except Exception as error:
             if client is None or not _is_lost(client, error):
                 raise
@@ -32,6 +33,9 @@ def connected(scheduler: Any) -> Iterator[Cluster | None]:
                 "The connection to the Dask scheduler was lost. Start it again, and add "
                 "`checkpoint=` so that finished work is kept."
             ) from error
+        finally:
+            if cluster is not None:
+                cluster.release()
 
 
 def _is_lost(client: Any, error: Exception) -> bool:
@@ -58,6 +62,11 @@ class Cluster:
     def __init__(self, client: Any) -> None:
         self.client = client
         self._held: dict[bytes, Any] = {}
+        self._pins: list[Any] = []
+
+    def release(self) -> None:
+        """Let the workers drop the data."""
+        self._held, self._pins = {}, []
 
     @property
     def threads(self) -> int:
@@ -85,7 +94,7 @@ class Cluster:
                     del left[numbers[future]]
                     yield numbers[future], result
             except CancelledError:
-                self._held = {}  # Every worker that held the data has died: they must go again.
+                self.release()  # Every worker that held the data has died: they must go again.
             except KilledWorker:
                 break  # Dask has given up on a chunk that took one worker after another with it.
             finally:
@@ -117,7 +126,16 @@ class Cluster:
         first, *rest = self.client.scatter([parcel, *new.values()], broadcast=True, hash=False)
         held = self._held | dict(zip(new, rest, strict=True))
         self._held = {digest: held[digest] for digest in digests}
+        # Apart, because the parcel and its pins are cancelled when the pass ends.
+        self._pins = self._pinned([first]) + self._pinned(list(self._held.values()))
         return [first, *(held[digest] for digest in digests)]
+
+    def _pinned(self, futures: list[Any]) -> list[Any]:
+        """Dask keeps only a copy per waiting task. So one waits for each worker, and never runs."""
+        return [
+            self.client.submit(len, futures, resources={"lagwire-pin": 1}, pure=False)
+            for _ in self.client.nthreads()
+        ]
 
 
 class _Parcel:
