@@ -50,7 +50,7 @@ class Details(dict[str, Any]):
         return self[name]
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self[name] if name in self else default  # noqa: SIM401
+        return self[name] if name in self else default
 
     @property
     def thresholds(self) -> dict[str, float]:
